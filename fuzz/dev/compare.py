@@ -10,8 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from engines import ENGINES, EngineError, Job, Outcome, cpu_seconds, stop
+from engines import ENGINES, EngineError, Job, Outcome
 from options import FAILED, HELD, builds_for, count_up_to, defects_of, duration, make_parser, run_command
+from processes import cpu_seconds, stop
 
 METHODS = ["seeds", *ENGINES]
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 import shutil
-import signal
 import subprocess
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from processes import cpu_seconds, ending_descendants, stop
 
 ROOT = Path(__file__).resolve().parents[2]
 # The longest input of each target. That of `sim` is a header and 256 records.
@@ -55,27 +55,6 @@ class Outcome:
 
 def files_in(*folders: Path) -> list[Path]:
     return sorted(path for folder in folders if folder.is_dir() for path in folder.iterdir() if path.is_file())
-
-
-def cpu_seconds(pid: int) -> float:
-    """Of a process and its descendants, living or waited for."""
-    try:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    except OSError:
-        return 0
-    own = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-    return own + sum(cpu_seconds(int(child)) for child in children)
-
-
-def stop(process: subprocess.Popen[bytes]) -> None:
-    """Lets it write its figures, then ends whatever is left of its process group."""
-    process.send_signal(signal.SIGINT)
-    with contextlib.suppress(subprocess.TimeoutExpired):
-        process.wait(HANG_SECONDS)
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
 
 
 class Engine:
@@ -132,12 +111,8 @@ class Engine:
                 words, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, preexec_fn=os.setpgrp
             )
 
-    def run(self, seconds: float, cpu_cap: float = float("inf")) -> Outcome:
-        """Until the first finding, or either limit."""
-        self.job.work.mkdir(parents=True, exist_ok=True)
-        outcome = Outcome(self.prepare(), 0, 0, 0)
-        if outcome.findings:
-            return outcome
+    def watch(self, outcome: Outcome, seconds: float, cpu_cap: float) -> list[int]:
+        """Runs the jobs, and returns those that ended by themselves."""
         began = time.monotonic()
         processes: list[subprocess.Popen[bytes]] = []
         ended: list[int] = []
@@ -155,6 +130,16 @@ class Engine:
         finally:
             for process in processes:
                 stop(process)
+        return ended
+
+    def run(self, seconds: float, cpu_cap: float = float("inf")) -> Outcome:
+        """Until the first finding, or either limit."""
+        self.job.work.mkdir(parents=True, exist_ok=True)
+        outcome = Outcome(self.prepare(), 0, 0, 0)
+        if outcome.findings:
+            return outcome
+        with ending_descendants():
+            ended = self.watch(outcome, seconds, cpu_cap)
         outcome.findings, outcome.executions = self.findings(), self.executions()
         if ended and not outcome.findings:
             log = self.log(ended[0])
