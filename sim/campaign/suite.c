@@ -7,8 +7,8 @@
 #include "sim/campaign/publish.h"
 #include "sim/campaign/scenario_files.h"
 #include "sim/isolation/system.h"
-#include "sim/language/source_text.h"
 #include "sim/recording/recording.h"
+#include "sim/support/source_text.h"
 
 enum {
     MAX_TIMELINES = 20 // keeps the report small when one bug fails every file

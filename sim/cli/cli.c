@@ -9,7 +9,7 @@
 #include "sim/cli/revision.h"
 #include "sim/cli/setup.h"
 #include "sim/game/install.h"
-#include "sim/language/nearest.h"
+#include "sim/support/nearest.h"
 
 #define ANYWHERE (FLAG_BIT(HELP) | FLAG_BIT(VERSION))
 #define REPORTING (ANYWHERE | FLAG_BIT(OUT) | FLAG_BIT(FORMAT))

@@ -4,7 +4,7 @@
 
 #include "sim/campaign/invocation.h"
 #include "sim/cli/flags.h"
-#include "sim/language/nearest.h"
+#include "sim/support/nearest.h"
 
 typedef struct command {
     const char *name;

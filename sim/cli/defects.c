@@ -5,7 +5,7 @@
 
 #include "core/harness/defects.h"
 #include "sim/cli/commands.h"
-#include "sim/language/nearest.h"
+#include "sim/support/nearest.h"
 
 #define DEFECT_ROW(id, name, mistake) {DEFECT_##id, name, mistake},
 static const struct {

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "sim/language/nearest.h"
+#include "sim/support/nearest.h"
 
 enum {
     FIRST_FLAG_CODE = 256 // past the codes of short flags

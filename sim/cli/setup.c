@@ -15,10 +15,10 @@
 #include "sim/game/current.h"
 #include "sim/language/file_limits.h"
 #include "sim/language/language.h"
-#include "sim/language/nearest.h"
-#include "sim/language/source_text.h"
 #include "sim/loop/tracer.h"
 #include "sim/recording/recording.h"
+#include "sim/support/nearest.h"
+#include "sim/support/source_text.h"
 #include "sim/tables/item_table.h"
 
 #define TARGET_FLAGS (FLAG_BIT(GAME) | FLAG_BIT(PLANT) | FLAG_BIT(HANG_AFTER))

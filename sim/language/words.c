@@ -2,35 +2,11 @@
 #include "sim/language/words.h"
 
 #include "sim/language/language.h"
+#include "stash/types.h"
 
 static const char *const statements[] = {
     "stashsim", "set",  "known", "tags",   "triggers", "saves", "item", "player", "preset", "inventory",
     "starter",  "tick", "wait",  "settle", "show",     "net",   "hook", "unhook", "expect", "server"};
-static const char *const results[] = {"success",
-                                      "no_authority",
-                                      "invalid_item",
-                                      "invalid_definition",
-                                      "invalid_count",
-                                      "invalid_target",
-                                      "not_allowed",
-                                      "out_of_bounds",
-                                      "occupied",
-                                      "no_space",
-                                      "stack_full",
-                                      "weight_exceeded",
-                                      "rejected_by_trait",
-                                      "rejected_by_definition",
-                                      "rejected_by_inventory",
-                                      "layout_too_small",
-                                      "cannot_drop",
-                                      "rate_limited",
-                                      "spawn_failed",
-                                      "out_of_memory",
-                                      "damaged_save",
-                                      "newer_save",
-                                      "write_failed",
-                                      "sent",
-                                      "not_connected"};
 static const char *const traits[] = {
     NULL, "weight=", "bound", "lent", "mark=", "max_weight=", "filter", "host=", "max_stacks="};
 static const char *const moments[] = {
@@ -44,13 +20,11 @@ static const char *const profiles[] = {"perfect", "average", "bad"};
 static const char *const stack_facts[] = {"ready", "id", "key", "flags", "state"};
 
 _Static_assert(COUNT_OF(statements) == STATEMENT_SERVER + 1, "a word for each statement");
-_Static_assert(COUNT_OF(results) == RESULT_COUNT, "a word for each result");
 _Static_assert(COUNT_OF(traits) == TRAIT_KIND_COUNT, "a word for each trait");
 _Static_assert(COUNT_OF(moments) == HOOK_MOMENT_COUNT, "a word for each moment");
 _Static_assert(COUNT_OF(stack_facts) == EXPECT_STATE - EXPECT_READY + 1, "a word for each fact");
 
 const word_list statement_words = WORDS("statement", statements);
-const word_list result_words = WORDS("result", results);
 const word_list trait_words = WORDS("trait", traits);
 const word_list moment_words = WORDS("moment", moments);
 const word_list ending_words = WORDS("reason", endings);
@@ -65,7 +39,7 @@ net_settings net_profile(uint32_t number) {
 }
 
 const char *result_name(stashsim_result result) {
-    return (uint32_t)result < COUNT_OF(results) ? results[result] : "unknown_result";
+    return stash_result_name((stash_result)result);
 }
 
 bool is_keyword(const char *word, const char *keyword) {

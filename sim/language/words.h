@@ -44,7 +44,6 @@ typedef enum statement {
 } statement;
 
 extern const word_list statement_words;
-extern const word_list result_words;
 extern const word_list trait_words;
 extern const word_list moment_words;
 extern const word_list ending_words;

@@ -3,7 +3,7 @@
 
 #include <strings.h>
 
-#include "sim/language/nearest.h"
+#include "sim/support/nearest.h"
 
 // Headings are compared in their plain form: see make_plain. Lists have a space around every word.
 typedef struct field_names {

@@ -3,7 +3,7 @@
 
 #include <strings.h>
 
-#include "sim/language/source_text.h"
+#include "sim/support/source_text.h"
 #include "sim/tables/readers.h"
 #include "sim/tables/rows.h"
 

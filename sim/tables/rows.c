@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "sim/language/source_text.h"
+#include "sim/support/source_text.h"
 #include "sim/tables/cells.h"
 
 enum {

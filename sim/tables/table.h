@@ -3,8 +3,8 @@
 #ifndef SIM_TABLES_TABLE_H
 #define SIM_TABLES_TABLE_H
 
-#include "sim/language/name_index.h"
 #include "sim/support/array.h"
+#include "sim/support/name_index.h"
 #include "sim/support/text.h"
 
 enum {

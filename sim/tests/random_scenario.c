@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "sim/loop/probes.h"
+#include "sim/scenario/probes.h"
 
 static uint64_t state;
 static scenario *world;

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "sim/language/parser/parser.h"
-#include "sim/language/source_text.h"
+#include "sim/support/source_text.h"
 
 static uint32_t add_blob(parser *in, const text *bytes) {
     in->total_blob_bytes += bytes->length;

@@ -1,4 +1,5 @@
 // Reads an operation, as verbs.c describes it.
+#include "sim/language/language.h"
 #include "sim/language/parser/parser.h"
 #include "sim/language/verbs.h"
 #include "stashsim/game.h"
@@ -210,6 +211,24 @@ static void check_option(parser *in, place where, const verb_syntax *verb, int n
     }
 }
 
+static bool at_result(const parser *in) {
+    for (uint32_t result = 0; result < RESULT_COUNT; result++) {
+        if (is_word(peek(in, 0), result_name((stashsim_result)result))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static stashsim_result read_result(parser *in) {
+    const char *names[RESULT_COUNT];
+    for (uint32_t result = 0; result < RESULT_COUNT; result++) {
+        names[result] = result_name((stashsim_result)result);
+    }
+    const word_list words = WORDS("result", names);
+    return (stashsim_result)read_keyword(in, &words);
+}
+
 static void read_options(parser *in, const verb_syntax *verb, step *out) {
     const char *keywords[MAX_ARGUMENTS + 1] = {[MAX_ARGUMENTS] = "as="};
     for (uint32_t i = 0; i < MAX_ARGUMENTS; i++) {
@@ -222,7 +241,7 @@ static void read_options(parser *in, const verb_syntax *verb, step *out) {
             continue;
         }
         place where = here(in);
-        if (peek(in, 0)->kind == TOKEN_WORD && find_keyword(&result_words, peek(in, 0)->text) >= 0) {
+        if (at_result(in)) {
             fail_expected(in, "'->' before the result");
         }
         int number = read_option(in, &words, &seen);
@@ -244,7 +263,7 @@ static void read_verdict(parser *in, step *out) {
     static const char *const options[] = {"added=", "count=", "as="};
     static const word_list words = WORDS("option", options);
     out->verdict.checked = true;
-    out->verdict.result = (stashsim_result)read_keyword(in, &result_words);
+    out->verdict.result = read_result(in);
     uint32_t seen = 0;
     while (!at_end(in)) {
         place where = here(in);

@@ -1,7 +1,7 @@
 // Reads a scenario file, line by line: its version, comment, declarations and steps.
 #include "sim/language/language.h"
 #include "sim/language/parser/parser.h"
-#include "sim/language/source_text.h"
+#include "sim/support/source_text.h"
 
 typedef enum section {
     SECTION_VERSION,

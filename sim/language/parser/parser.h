@@ -6,11 +6,11 @@
 #define SIM_LANGUAGE_PARSER_PARSER_H
 
 #include "sim/language/file_limits.h"
-#include "sim/language/name_index.h"
-#include "sim/language/nearest.h"
 #include "sim/language/setting_table.h"
 #include "sim/language/tokens.h"
 #include "sim/language/words.h"
+#include "sim/support/name_index.h"
+#include "sim/support/nearest.h"
 
 typedef enum name_kind {
     NAME_ITEM,

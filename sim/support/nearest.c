@@ -1,5 +1,5 @@
 // Picks the nearest word by edit distance, where letter case is free and a transposition is one edit.
-#include "sim/language/nearest.h"
+#include "sim/support/nearest.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Turns a file, however it was saved, into UTF-8.
-#ifndef SIM_LANGUAGE_SOURCE_TEXT_H
-#define SIM_LANGUAGE_SOURCE_TEXT_H
+#ifndef SIM_SUPPORT_SOURCE_TEXT_H
+#define SIM_SUPPORT_SOURCE_TEXT_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 // All probes: the core's, then those that only the simulator can see.
-#ifndef SIM_LOOP_PROBES_H
-#define SIM_LOOP_PROBES_H
+#ifndef SIM_SCENARIO_PROBES_H
+#define SIM_SCENARIO_PROBES_H
 
 #include "core/harness/probes.h"
 

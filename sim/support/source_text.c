@@ -1,5 +1,5 @@
 // Turns a file, however it was saved, into UTF-8.
-#include "sim/language/source_text.h"
+#include "sim/support/source_text.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -1,6 +1,6 @@
 // Picks the valid word that a mistyped one most likely meant.
-#ifndef SIM_LANGUAGE_NEAREST_H
-#define SIM_LANGUAGE_NEAREST_H
+#ifndef SIM_SUPPORT_NEAREST_H
+#define SIM_SUPPORT_NEAREST_H
 
 #include "sim/support/text.h"
 

@@ -1,6 +1,6 @@
 // Finds a number by its name in constant time.
-#ifndef SIM_LANGUAGE_NAME_INDEX_H
-#define SIM_LANGUAGE_NAME_INDEX_H
+#ifndef SIM_SUPPORT_NAME_INDEX_H
+#define SIM_SUPPORT_NAME_INDEX_H
 
 #include <stdbool.h>
 #include <stdint.h>

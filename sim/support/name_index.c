@@ -1,5 +1,5 @@
 // Finds a number by its name: a hash table with linear probing, at most half full.
-#include "sim/language/name_index.h"
+#include "sim/support/name_index.h"
 
 #define XXH_INLINE_ALL
 #define XXH_NO_LONG_LONG

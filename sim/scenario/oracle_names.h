@@ -1,0 +1,36 @@
+// The oracles, as `known` lines and reports name them.
+#ifndef SIM_SCENARIO_ORACLE_NAMES_H
+#define SIM_SCENARIO_ORACLE_NAMES_H
+
+typedef enum oracle_id {
+    ORACLE_CONSERVATION,
+    ORACLE_STRUCTURE,
+    ORACLE_ATOMICITY,
+    ORACLE_MODEL,
+    ORACLE_CONVERGENCE,
+    ORACLE_PHANTOM,
+    ORACLE_PREDICTION,
+    ORACLE_PRIVACY,
+    ORACLE_AUTHORIZATION,
+    ORACLE_DELIVERY,
+    ORACLE_RATE,
+    ORACLE_EVENTS,
+    ORACLE_LIVENESS,
+    ORACLE_DURABILITY,
+    ORACLE_DETERMINISM,
+    ORACLE_CRASH,
+    ORACLE_HANG,
+    ORACLE_EXPECTATION,
+    ORACLE_INVARIANT,
+    ORACLE_COUNT
+} oracle_id;
+
+static inline const char *oracle_name(oracle_id oracle) {
+    static const char *const names[ORACLE_COUNT] = {
+        "conservation", "structure",     "atomicity", "model",       "convergence", "phantom",  "prediction",
+        "privacy",      "authorization", "delivery",  "rate",        "events",      "liveness", "durability",
+        "determinism",  "crash",         "hang",      "expectation", "invariant"};
+    return names[oracle];
+}
+
+#endif
