@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 
 #include "sim/campaign/invocation.h"
-#include "sim/game/current.h"
 #include "sim/language/language.h"
+#include "sim/scenario/current_game.h"
 
 static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.';

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "sim/cli/commands.h"
-#include "sim/game/current.h"
 #include "sim/game/examination.h"
+#include "sim/scenario/current_game.h"
 
 static void print_oracles(const char *heading, uint32_t oracles) {
     (void)printf("%-8s", heading);

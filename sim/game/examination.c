@@ -3,10 +3,10 @@
 #include <malloc.h>
 #include <time.h>
 
-#include "sim/game/current.h"
 #include "sim/generator/generator.h"
 #include "sim/isolation/isolation.h"
 #include "sim/language/language.h"
+#include "sim/scenario/current_game.h"
 
 enum {
     SEEDS = 40,

@@ -2,7 +2,7 @@
 #ifndef SIM_GAME_INSTALL_H
 #define SIM_GAME_INSTALL_H
 
-#include "sim/game/current.h"
+#include "sim/scenario/current_game.h"
 #include "sim/support/text.h"
 
 // On failure there is no game, and `error` gets a line for each thing that is wrong, beginning with `origin`.

@@ -1,7 +1,7 @@
 // Steps with a game's own verbs and traits.
-#include "sim/game/current.h"
 #include "sim/generator/makers.h"
 #include "sim/generator/verbs.h"
+#include "sim/scenario/current_game.h"
 
 // The ends of a range are where mistakes are.
 static int32_t choose_number(choices *from, int32_t least, int32_t most) {

@@ -2,9 +2,9 @@
 // comes.
 #include "sim/generator/generator.h"
 
-#include "sim/game/current.h"
 #include "sim/generator/swarm.h"
 #include "sim/generator/verbs.h"
+#include "sim/scenario/current_game.h"
 
 enum {
     SEED_STREAM = 54,

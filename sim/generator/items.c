@@ -1,6 +1,6 @@
 // A world's items, invented or drawn from a table, and trait values that suit them.
-#include "sim/game/current.h"
 #include "sim/generator/world.h"
+#include "sim/scenario/current_game.h"
 
 static const char *const item_names[PALETTE_SIZE] = {"item1", "item2", "item3", "item4", "item5", "item6"};
 static const char *const tag_names[WORLD_TAGS] = {"red", "green", "blue"};

@@ -1,8 +1,8 @@
 // The table of verbs.
 #include "sim/language/verbs.h"
 
-#include "sim/game/current.h"
 #include "sim/language/language.h"
+#include "sim/scenario/current_game.h"
 
 // clang-format off
 #define ARG(name) {.kind = ARG_##name}

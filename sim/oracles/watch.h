@@ -2,10 +2,10 @@
 #ifndef SIM_ORACLES_WATCH_H
 #define SIM_ORACLES_WATCH_H
 
-#include "sim/game/current.h"
 #include "sim/loop/runner.h"
 #include "sim/model/model.h"
 #include "sim/oracles/rows.h"
+#include "sim/scenario/current_game.h"
 #include "sim/support/number_map.h"
 
 // The server's history is counted in moments, one for each command, since many share a tick.

@@ -1,5 +1,5 @@
 // Simplifies one step: fewer options, smaller numbers.
-#include "sim/game/current.h"
+#include "sim/scenario/current_game.h"
 #include "sim/shrinker/edits.h"
 
 enum {

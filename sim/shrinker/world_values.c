@@ -1,5 +1,5 @@
 // Simplifies settings and declarations: defaults where they do, else smaller numbers.
-#include "sim/game/current.h"
+#include "sim/scenario/current_game.h"
 #include "sim/shrinker/edits.h"
 
 enum {

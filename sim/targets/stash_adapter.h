@@ -3,7 +3,7 @@
 #define SIM_TARGETS_STASH_ADAPTER_H
 
 #include "core/world/world.h"
-#include "sim/game/current.h"
+#include "sim/scenario/current_game.h"
 #include "sim/support/text.h"
 #include "sim/targets/rules_target.h"
 

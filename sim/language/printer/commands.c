@@ -1,9 +1,9 @@
 // Prints an operation, as verbs.c describes it.
 #include <inttypes.h>
 
-#include "sim/game/current.h"
 #include "sim/language/printer/printer.h"
 #include "sim/language/verbs.h"
+#include "sim/scenario/current_game.h"
 
 static void put_stack(printer *to, const step *source) {
     put_holder(to, source->command.holder);

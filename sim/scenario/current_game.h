@@ -1,6 +1,6 @@
 // The game that this process tests, for the language, the generator, the adapter and the oracles.
-#ifndef SIM_GAME_CURRENT_H
-#define SIM_GAME_CURRENT_H
+#ifndef SIM_SCENARIO_CURRENT_GAME_H
+#define SIM_SCENARIO_CURRENT_GAME_H
 
 #include "sim/scenario/scenario.h"
 #include "stashsim/game.h"

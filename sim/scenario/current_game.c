@@ -1,0 +1,3 @@
+#include "sim/scenario/current_game.h"
+
+game_in_use current_game;
