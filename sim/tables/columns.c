@@ -51,10 +51,6 @@ typedef struct plain_name {
     char spaced[MAX_COLUMN_NAME_BYTES + 3]; // with a space at each end
 } plain_name;
 
-const char *item_field_name(item_field field) {
-    return names[field].field;
-}
-
 static bool is_upper(char character) {
     return character >= 'A' && character <= 'Z';
 }
@@ -289,6 +285,10 @@ static bool is_chosen(const column_choice *choice, uint32_t column) {
 }
 
 void columns_describe(text *notes, const table *source, const column_choice *choice) {
+    if (source->has_titles) {
+        text_printf(notes, "%s: row %u is taken for the headings, and the rows above it are left out\n",
+                    source->path, source->heading_row);
+    }
     text_printf(notes, "%s: columns used: ", source->path);
     for (item_field field = 0; field < FIELD_COUNT; field++) {
         if (choice->column[field] != NO_COLUMN) {

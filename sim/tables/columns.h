@@ -33,13 +33,13 @@ typedef struct column_choice {
     uint32_t column[FIELD_COUNT];
 } column_choice;
 
-const char *item_field_name(item_field field);
 // Borrows from `mappings`. On failure `error` gets the mapping and the cause.
 bool columns_read_wishes(column_wishes *out, const char *const *mappings, size_t count, text *error);
 // Whether some field could come from a column with this heading.
 bool columns_recognise(const column_wishes *wishes, const char *heading);
 // Fails the table if a column is missing or ambiguous.
 column_choice columns_choose(table *source, const column_wishes *wishes);
+// Says what was taken for the headings, and which columns are used and ignored.
 void columns_describe(text *notes, const table *source, const column_choice *choice);
 
 #endif

@@ -85,7 +85,9 @@ static void consider_as_headings(csv_reader *self) {
         filled += *cell != '\0';
         recognised += *cell != '\0' && columns_recognise(self->wishes, cell);
     }
-    uint32_t score = recognised > 0 ? recognised * SEARCHED_BYTES : filled;
+    // A first cell alone may be a title, or a whole row that was split at the wrong delimiter.
+    bool is_lone = filled == 1 && self->cells.bytes[0] != '\0';
+    uint32_t score = recognised > 0 ? recognised * SEARCHED_BYTES + !is_lone : filled;
     if (score > self->layout.score) {
         self->layout.heading_row = self->row;
         self->layout.score = score;
@@ -139,7 +141,10 @@ static void add_row(csv_reader *self) {
             table_add_column(self->out, cell);
         }
         self->heading_count = self->out->columns.count;
-    } else if (self->row > self->layout.heading_row && !self->out->failed && !holds_no_item(self)) {
+        self->out->heading_row = self->row;
+    } else if (self->row < self->layout.heading_row) {
+        self->out->has_titles |= self->cells.length > self->cell_count && self->cells.bytes[0] != '#';
+    } else if (!self->out->failed && !holds_no_item(self)) {
         add_item_row(self);
     }
 }

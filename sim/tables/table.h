@@ -37,6 +37,8 @@ typedef struct table {
     bool failed;
     char decimal_mark; // that the kind of file suggests
     bool is_json;
+    bool has_titles;      // rows of text above the headings, which were left out
+    uint32_t heading_row; // 0 in JSON
     ARRAY(table_column) columns;
     ARRAY(table_row) rows;
     ARRAY(table_cell) cells; // none is empty

@@ -102,9 +102,20 @@ static void layouts_and_spellings_give_the_same_item(void **state) {
         {"[{\"Type\": \"DataTable\", \"Name\": \"T\", \"Rows\": {\"Ore\": {\"MaxStack\": 1000, \"Weight\": "
          "1.25}}}]",
          ORE, NULL},
+        {"Item,\nName,Notes\nOre,heavy\n", "item Ore\n", NULL},
+        {"Name (en);Notes\nOre;heavy\n", "item Ore\n", NULL},
         {"Name,Pile,Weight\nOre,1000,1.25\n", ORE, "stack=pile"},
         {"Name,Stack,Weight,Size\nOre,1000,1.25,Large\n", ORE, "size="}};
     assert_cases(cases, COUNT_OF(cases));
+}
+
+static void rows_above_the_headings_are_not_left_out_silently(void **state) {
+    (void)state;
+    static const char titled[] = "Loot\n\nName\nOre\n", commented[] = "# Loot\n,\nName\nOre\n";
+    assert_string_equal(load_bytes(titled, strlen(titled), NULL), "item Ore\n");
+    assert_non_null(strstr(notes.bytes, "row 3 is taken for the headings"));
+    assert_string_equal(load_bytes(commented, strlen(commented), NULL), "item Ore\n");
+    assert_null(strstr(notes.bytes, "headings"));
 }
 
 static void every_field_can_be_given(void **state) {
@@ -179,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(marks_inside_json_text_count_towards_no_limit),
                                        cmocka_unit_test(three_kinds_of_export_give_the_same_items),
                                        cmocka_unit_test(layouts_and_spellings_give_the_same_item),
+                                       cmocka_unit_test(rows_above_the_headings_are_not_left_out_silently),
                                        cmocka_unit_test(every_field_can_be_given),
                                        cmocka_unit_test(mistakes_name_row_column_and_cause),
                                        cmocka_unit_test(the_number_of_items_is_limited)};
