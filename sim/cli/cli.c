@@ -6,95 +6,16 @@
 #include <stdio.h>
 
 #include "sim/cli/commands.h"
+#include "sim/cli/hints.h"
 #include "sim/cli/revision.h"
 #include "sim/cli/setup.h"
 #include "sim/game/install.h"
-#include "sim/support/nearest.h"
 
-#define ANYWHERE (FLAG_BIT(HELP) | FLAG_BIT(VERSION))
-#define REPORTING (ANYWHERE | FLAG_BIT(OUT) | FLAG_BIT(FORMAT))
-#define RUNNING (REPORTING | FLAG_BIT(SEED) | FLAG_BIT(GAME) | FLAG_BIT(PLANT) | FLAG_BIT(HANG_AFTER))
-#define DEBUGGING (FLAG_BIT(DEBUG) | FLAG_BIT(BREAK))
-
-static const command commands[] = {
-    {.name = "run",
-     .operands = "PATH...",
-     .many_operands = true,
-     .runs = true,
-     .summary = "Run scenario files, folders of them, or - for standard input",
-     .example = "scenarios --seeds 20",
-     .flags = RUNNING | DEBUGGING | FLAG_BIT(SEEDS),
-     .perform = command_run},
-    {.name = "fuzz",
-     .operands = "",
-     .runs = true,
-     .summary = "Run random scenarios, and save and shrink the first that fails",
-     .example = "--time 1m --focus transfer,drop --keep-going",
-     .flags = RUNNING | GENERATOR_FLAGS | FLAG_BIT(DEBUG) | FLAG_BIT(SEEDS) | FLAG_BIT(TIME) |
-              FLAG_BIT(JOBS) | FLAG_BIT(SHARD) | FLAG_BIT(KEEP_GOING) | FLAG_BIT(KNOWN) |
-              FLAG_BIT(REQUIRE_PROBES),
-     .perform = command_fuzz},
-    {.name = "replay",
-     .operands = "SEED|FILE",
-     .runs = true,
-     .summary = "Repeat one seed, fuzzer input or scenario",
-     .example = "17 --trace --until 40 --save seed-17.scn",
-     .flags = RUNNING | GENERATOR_FLAGS | DEBUGGING | FLAG_BIT(TRACE) | FLAG_BIT(PLAYER) |
-              FLAG_BIT(INVENTORY) | FLAG_BIT(UNTIL) | FLAG_BIT(EXPECT) | FLAG_BIT(ORIGIN) | FLAG_BIT(SAVE),
-     .perform = command_replay},
-    {.name = "shrink",
-     .operands = "SEED|FILE",
-     .runs = true,
-     .summary = "Minimise a seed, fuzzer input or scenario that fails",
-     .example = "17 --plant self-merge --save dupe.scn",
-     .flags = RUNNING | GENERATOR_FLAGS | FLAG_BIT(SAVE),
-     .perform = command_shrink},
-    {.name = "merge",
-     .operands = "DIR...",
-     .many_operands = true,
-     .runs = true,
-     .summary = "Join the outputs of a campaign's shards into one",
-     .example = "shard-0 shard-1 shard-2 --out nightly",
-     .flags = REPORTING | FLAG_BIT(REQUIRE_PROBES),
-     .perform = command_merge},
-    {.name = "defects",
-     .operands = "",
-     .summary = "List the bugs that --plant can put into libstash",
-     .example = "| grep merge",
-     .flags = ANYWHERE | FLAG_BIT(FORMAT),
-     .perform = command_defects},
-    {.name = "items",
-     .operands = "FILE",
-     .summary = "Print the `item` lines that an item table becomes",
-     .example = "items.csv --map stack=PileLimit",
-     .flags = ANYWHERE | FLAG_BIT(MAP),
-     .perform = command_items},
-    {.name = "check-target",
-     .operands = "",
-     .summary = "Say what the adapter of a game's own inventory gets wrong",
-     .example = "--game build/game.so",
-     .flags = ANYWHERE | FLAG_BIT(GAME),
-     .perform = command_check_target},
-    {.name = "init",
-     .operands = "DIR",
-     .summary = "Write a world, a scenario, a game library and a CI file to start from",
-     .example = "inventory-tests",
-     .flags = ANYWHERE,
-     .perform = command_init},
-};
-
-static const command *find_command(const char *program, const char *name) {
-    nearest hint = {.typed = name};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(name, commands[i].name) == 0) {
-            return &commands[i];
+static const command *find_command(const char *name) {
+    for (size_t i = 0; i < command_count; i++) {
+        if (strcmp(name, command_table[i].name) == 0) {
+            return &command_table[i];
         }
-        nearest_offer(&hint, commands[i].name);
-    }
-    if (name[0] == '-') {
-        (void)complain("a command comes before its flags, as in `%s fuzz %s`", program, name);
-    } else {
-        complain_of_word("command", &hint, "--help");
     }
     return NULL;
 }
@@ -150,15 +71,16 @@ static int complain_of_game(const text *lines) {
 }
 
 static int run_command(invocation *self, int argc, char **argv) {
-    const command *which = find_command(self->program, argv[0]);
+    const command *which = find_command(argv[0]);
     if (which == NULL) {
-        return STATUS_BAD_USAGE;
+        return complain_of_command(self->program, argv[0]);
     }
     command_line line = {0};
     text error = {0};
     int status = STATUS_HELD;
     if (!parse_command_line(&line, argc, argv, which->flags, &error)) {
-        status = complain("%s", text_string(&error));
+        status = line.unknown_flag != NULL ? complain_of_flag(self->program, which, line.unknown_flag)
+                                           : complain("%s", text_string(&error));
     } else if (!load_game(self, &line, &error)) {
         status = complain_of_game(&error);
     } else if (line.flags[FLAG_HELP].given) {
@@ -185,7 +107,7 @@ static int dispatch(invocation *self, int argc, char **argv) {
         char *words[] = {argv[2], "--help", NULL};
         return run_command(self, 2, words);
     }
-    print_overview(self->program, commands, COUNT_OF(commands));
+    print_overview(self->program);
     return STATUS_HELD;
 }
 

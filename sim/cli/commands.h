@@ -4,7 +4,6 @@
 
 #include "sim/campaign/invocation.h"
 #include "sim/cli/flags.h"
-#include "sim/support/nearest.h"
 
 typedef struct command {
     const char *name;
@@ -17,6 +16,9 @@ typedef struct command {
     int (*perform)(invocation *self, const command_line *line);
 } command;
 
+extern const command command_table[];
+extern const size_t command_count;
+
 int command_run(invocation *self, const command_line *line);
 int command_fuzz(invocation *self, const command_line *line);
 int command_replay(invocation *self, const command_line *line);
@@ -27,9 +29,7 @@ int command_check_target(invocation *self, const command_line *line);
 int command_init(invocation *self, const command_line *line);
 int command_items(invocation *self, const command_line *line);
 
-// Says that there is no such `what`, which word is nearest, and that `stashsim LISTING` has them all.
-void complain_of_word(const char *what, const nearest *hint, const char *listing);
-void print_overview(const char *program, const command *commands, size_t count);
+void print_overview(const char *program);
 void print_command_help(const char *program, const command *which);
 
 #endif

@@ -4,8 +4,7 @@
 #include <stdio.h>
 
 #include "core/harness/defects.h"
-#include "sim/cli/commands.h"
-#include "sim/support/nearest.h"
+#include "sim/cli/hints.h"
 
 #define DEFECT_ROW(id, name, mistake) {DEFECT_##id, name, mistake},
 static const struct {
@@ -26,23 +25,15 @@ bool plant_defect(const char *name) {
         }
         nearest_offer(&hint, defects[i].name);
     }
-    complain_of_word("defect", &hint, "defects");
+    (void)complain_of_word("defect", &hint, "defects");
     return false;
 }
 
 int command_defects(invocation *self, const command_line *line) {
+    (void)self;
     (void)line;
-    if (self->json) {
-        (void)printf("{\"schema\": %d, \"defects\": [", RECORD_SCHEMA);
-    }
     for (size_t i = 0; i < COUNT_OF(defects); i++) {
-        if (self->json) {
-            (void)printf("%s\n  {\"name\": \"%s\", \"mistake\": \"%s\"}", i > 0 ? "," : "", defects[i].name,
-                         defects[i].mistake);
-        } else {
-            (void)printf("%-24s %s\n", defects[i].name, defects[i].mistake);
-        }
+        (void)printf("%-24s %s\n", defects[i].name, defects[i].mistake);
     }
-    (void)fputs(self->json ? "]}\n" : "", stdout);
     return STATUS_HELD;
 }

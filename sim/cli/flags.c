@@ -4,11 +4,9 @@
 #include <ctype.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <stdio.h>
-
-#include "sim/support/nearest.h"
 
 enum {
+    OPERAND_CODE = 1,
     FIRST_FLAG_CODE = 256 // past the codes of short flags
 };
 
@@ -119,29 +117,35 @@ static bool names_flag(const char *word, const flag *which) {
            strncmp(word + 2, which->name, length) == 0;
 }
 
-static void explain_bad_flag(const char *command, const char *word, uint64_t allowed, text *error) {
-    char name[64];
-    const char *bare = word + strspn(word, "-");
-    (void)snprintf(name, sizeof name, "--%.*s", (int)strcspn(bare, "="), bare);
-    nearest hint = {.typed = name + 2};
-    bool exists = false;
-    for (uint32_t id = 0; id < FLAG_COUNT; id++) {
-        const flag *each = &flag_table[id];
-        bool is_allowed = (allowed >> id & 1) != 0;
-        if (names_flag(word, each) && is_allowed) {
-            text_printf(error, each->kind == VALUE_NONE ? "%s takes no value" : "%s needs a value", name);
-            return;
-        }
-        exists |= names_flag(word, each);
-        if (is_allowed) {
-            nearest_offer(&hint, each->name);
-        }
+// FLAG_COUNT unless the word spells out one of the allowed flags.
+static flag_id find_flag(const char *word, uint64_t allowed) {
+    flag_id id = 0;
+    while (id < FLAG_COUNT && !(has_flag(allowed, id) && names_flag(word, &flag_table[id]))) {
+        id++;
     }
-    text_printf(error, exists ? "`%s` does not take %.*s" : "`%s` has no flag %.*s", command,
-                (int)strcspn(word, "="), word);
-    if (hint.best != NULL && hint.distance <= strlen(hint.typed)) {
-        text_printf(error, "; did you mean --%s?", hint.best);
+    return id;
+}
+
+// `word` is the one that getopt_long has just made `code` of.
+static bool read_flag(command_line *out, int code, const char *word, uint64_t allowed, text *error) {
+    flag_id id = strcmp(word, "-h") == 0 ? FLAG_HELP : find_flag(word, allowed);
+    if (id == FLAG_COUNT) {
+        out->unknown_flag = word;
+        return false;
     }
+    // In `--out --keep-going` the value was forgotten. `--out=--keep-going` is meant.
+    bool took_a_flag =
+        optarg != NULL && strchr(word, '=') == NULL && find_flag(optarg, allowed) != FLAG_COUNT;
+    if (code == ':' || took_a_flag) {
+        text_printf(error, "--%s needs a value: --%s %s", flag_table[id].name, flag_table[id].name,
+                    flag_table[id].placeholder);
+        return false;
+    }
+    if (code == '?') {
+        text_printf(error, "--%s takes no value", flag_table[id].name);
+        return false;
+    }
+    return take_flag(out, id, optarg, error);
 }
 
 bool parse_command_line(command_line *out, int argc, char **argv, uint64_t allowed, text *error) {
@@ -154,14 +158,9 @@ bool parse_command_line(command_line *out, int argc, char **argv, uint64_t allow
     optind = 0;
     // The leading "-" keeps the words in their order, so `at` is the one being read.
     for (int at = 1, code; (code = getopt_long(argc, argv, "-:h", options, NULL)) != -1; at = optind) {
-        int id = code == 'h' ? FLAG_HELP : code - FIRST_FLAG_CODE;
-        if (code == 1) {
+        if (code == OPERAND_CODE) {
             out->operands[out->operand_count++] = optarg;
-        } else if (id < 0 || (allowed >> id & 1) == 0 ||
-                   (code != 'h' && !names_flag(argv[at], &flag_table[id]))) {
-            explain_bad_flag(argv[0], argv[at], allowed, error);
-            return false;
-        } else if (!take_flag(out, (flag_id)id, optarg, error)) {
+        } else if (!read_flag(out, code, argv[at], allowed, error)) {
             return false;
         }
     }

@@ -47,6 +47,15 @@ typedef enum flag_id {
 
 #define FLAG_BIT(id) ((uint64_t)1 << FLAG_##id)
 
+// Those that shape random runs.
+#define GENERATOR_FLAGS                                                                              \
+    (FLAG_BIT(PLAYERS) | FLAG_BIT(ACTIONS) | FLAG_BIT(FOCUS) | FLAG_BIT(WITHOUT) | FLAG_BIT(WORLD) | \
+     FLAG_BIT(FROM) | FLAG_BIT(ITEMS) | FLAG_BIT(MAP))
+
+static inline bool has_flag(uint64_t flags, flag_id id) {
+    return (flags >> id & 1) != 0;
+}
+
 typedef enum value_kind {
     VALUE_NONE,
     VALUE_TEXT,
@@ -79,9 +88,11 @@ typedef struct command_line {
     flag_value flags[FLAG_COUNT];
     char **operands;
     uint32_t operand_count;
+    const char *unknown_flag; // the word that is none of the allowed flags, if reading stopped at one
 } command_line;
 
 // `argv[0]` is the command, which takes the flags in `allowed`. `out` is zeroed, and points into `argv`.
+// On failure, either `out->unknown_flag` is set or `error` has the cause.
 bool parse_command_line(command_line *out, int argc, char **argv, uint64_t allowed, text *error);
 void command_line_free(command_line *line);
 

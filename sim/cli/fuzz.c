@@ -1,16 +1,12 @@
-// `stashsim fuzz` and `stashsim merge`.
+// `stashsim fuzz`.
 #include <inttypes.h>
 #include <sched.h>
 #include <stdio.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 
 #include "sim/campaign/campaign.h"
-#include "sim/campaign/merge.h"
 #include "sim/campaign/publish.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/defects.h"
-#include "sim/cli/revision.h"
 #include "sim/isolation/system.h"
 
 enum {
@@ -55,36 +51,5 @@ int command_fuzz(invocation *self, const command_line *line) {
         require_probes(&self->record);
     }
     illustrate_reproducers(self);
-    return publish(self);
-}
-
-static bool is_same_folder(const char *a, const char *b) {
-    struct stat of_a;
-    struct stat of_b;
-    return stat(a, &of_a) == 0 && stat(b, &of_b) == 0 && of_a.st_dev == of_b.st_dev &&
-           of_a.st_ino == of_b.st_ino;
-}
-
-int command_merge(invocation *self, const command_line *line) {
-    for (uint32_t i = 0; i < line->operand_count; i++) {
-        if (is_same_folder(line->operands[i], self->output.folder)) {
-            return complain("merging would overwrite the reports in %s; choose another --out",
-                            line->operands[i]);
-        }
-    }
-    const char *own_target = self->record.target;
-    if (!merge_shards(self, line->operands, line->operand_count)) {
-        return STATUS_BAD_USAGE;
-    }
-    const record *total = &self->record;
-    if (line->flags[FLAG_REQUIRE_PROBES].given && total->problems.count == 0) {
-        require_probes(&self->record);
-    }
-    // Timelines are made by running the reproducers, which takes the code that the shards ran.
-    bool same_code = strcmp(total->revision, stashsim_revision) == 0 && total->target != NULL &&
-                     strcmp(total->target, own_target) == 0;
-    if (same_code && plant_defect(total->plant)) {
-        illustrate_reproducers(self);
-    }
     return publish(self);
 }

@@ -1,4 +1,4 @@
-// What --help prints, and the hint after a mistyped word.
+// What --help prints.
 #include <stdio.h>
 
 #include "sim/cli/commands.h"
@@ -8,25 +8,17 @@ enum {
     HELP_WIDTH = 100
 };
 
-void complain_of_word(const char *what, const nearest *hint, const char *listing) {
-    text suggestion = {0};
-    nearest_print(&suggestion, hint);
-    (void)complain("'%s' is no %s%s (`stashsim %s` lists them)", hint->typed, what, text_string(&suggestion),
-                   listing);
-    text_free(&suggestion);
-}
-
 static void print_row(const char *prefix, const char *name, const char *operands, const char *meaning) {
     int width = printf("  %s%s %s", prefix, name, operands != NULL ? operands : "");
     (void)printf("%*s%s\n", width < NAME_COLUMN ? NAME_COLUMN - width : 1, "", meaning);
 }
 
-void print_overview(const char *program, const command *commands, size_t count) {
+void print_overview(const char *program) {
     (void)printf("Finds item duplication, loss and desync in multiplayer inventories.\n\n"
                  "Usage: %s COMMAND [FLAGS]\n\n",
                  program);
-    for (size_t i = 0; i < count; i++) {
-        print_row("", commands[i].name, commands[i].operands, commands[i].summary);
+    for (size_t i = 0; i < command_count; i++) {
+        print_row("", command_table[i].name, command_table[i].operands, command_table[i].summary);
     }
     (void)printf(
         "\n`%s COMMAND --help` lists a command's flags, and `%s --version` the revision.\n"
@@ -48,12 +40,12 @@ static void print_verbs(void) {
 void print_command_help(const char *program, const command *which) {
     (void)printf("Usage: %s %s %s%s[FLAGS]\n\n%s.\n\n", program, which->name, which->operands,
                  which->operands[0] != '\0' ? " " : "", which->summary);
-    for (uint32_t id = 0; id < FLAG_COUNT; id++) {
-        if ((which->flags >> id & 1) != 0) {
+    for (flag_id id = 0; id < FLAG_COUNT; id++) {
+        if (has_flag(which->flags, id)) {
             print_row("--", flag_table[id].name, flag_table[id].placeholder, flag_table[id].help);
         }
     }
-    if ((which->flags & FLAG_BIT(FOCUS)) != 0) {
+    if (has_flag(which->flags, FLAG_FOCUS)) {
         print_verbs();
     }
     (void)printf("\nExample: %s %s %s\n", program, which->name, which->example);

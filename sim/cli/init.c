@@ -9,16 +9,27 @@
 #include "sim/cli/commands.h"
 
 extern const unsigned char starter_world_scn[], starter_first_scn[], starter_game_c[],
-    starter_CMakeLists_txt[], starter_ci_sh[], starter_stashsim_yml[];
+    starter_CMakeLists_txt[], starter_ci_sh[], starter__gitignore[], starter_stashsim_yml[];
 
 static const struct {
     const char *name;
     const unsigned char *contents;
     mode_t mode;
+    bool optional; // a folder that has its own keeps it, and gets the others
 } files[] = {
-    {"world.scn", starter_world_scn, 0666}, {"scenarios/first.scn", starter_first_scn, 0666},
-    {"game.c", starter_game_c, 0666},       {"CMakeLists.txt", starter_CMakeLists_txt, 0666},
-    {"ci.sh", starter_ci_sh, 0777},         {".github/workflows/stashsim.yml", starter_stashsim_yml, 0666}};
+    {"world.scn", starter_world_scn, 0666, false},
+    {"scenarios/first.scn", starter_first_scn, 0666, false},
+    {"game.c", starter_game_c, 0666, false},
+    {"CMakeLists.txt", starter_CMakeLists_txt, 0666, false},
+    {"ci.sh", starter_ci_sh, 0777, false},
+    {".gitignore", starter__gitignore, 0666, true},
+    {".github/workflows/stashsim.yml", starter_stashsim_yml, 0666, false},
+};
+
+typedef struct destination {
+    const char *path;
+    bool exists;
+} destination;
 
 // A failure shows when the file is opened.
 static void make_parents(const char *path) {
@@ -46,20 +57,26 @@ static int write_new(const char *path, const char *contents, mode_t mode) {
     return cause;
 }
 
-static int write_all(const char *const *paths) {
-    struct stat found;
+static void remove_written(const destination *places, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!places[i].exists) {
+            (void)unlink(places[i].path);
+        }
+    }
+}
+
+static int write_all(const destination *places) {
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        if (lstat(paths[i], &found) == 0) {
-            return complain("%s already exists, so nothing was written; name a new folder", paths[i]);
+        if (places[i].exists && !files[i].optional) {
+            return complain("%s already exists, so nothing was written; name a new folder", places[i].path);
         }
     }
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        int cause = write_new(paths[i], (const char *)files[i].contents, files[i].mode);
+        int cause =
+            places[i].exists ? 0 : write_new(places[i].path, (const char *)files[i].contents, files[i].mode);
         if (cause != 0) {
-            for (size_t written = 0; written < i; written++) {
-                (void)unlink(paths[written]);
-            }
-            return complain("cannot write %s: %s", paths[i], strerror(cause));
+            remove_written(places, i);
+            return complain("cannot write %s: %s", places[i].path, strerror(cause));
         }
     }
     return STATUS_HELD;
@@ -71,14 +88,21 @@ int command_init(invocation *self, const command_line *line) {
         return complain("`init` needs the name of a folder");
     }
     const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    const char *paths[COUNT_OF(files)];
+    destination places[COUNT_OF(files)];
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        paths[i] = record_printf(&self->record, "%s%s%s", folder, separator, files[i].name);
+        struct stat found;
+        places[i].path = record_printf(&self->record, "%s%s%s", folder, separator, files[i].name);
+        places[i].exists = lstat(places[i].path, &found) == 0;
     }
-    int status = write_all(paths);
+    int status = write_all(places);
     if (status == STATUS_HELD) {
         for (size_t i = 0; i < COUNT_OF(files); i++) {
-            (void)printf("wrote %s\n", paths[i]);
+            if (places[i].exists) {
+                (void)printf("kept %s, which should have these lines:\n%s", places[i].path,
+                             (const char *)files[i].contents);
+            } else {
+                (void)printf("wrote %s\n", places[i].path);
+            }
         }
         (void)printf("To build the game, run its scenarios and fuzz it: cd %s && ./ci.sh\n",
                      shell_quote(&self->record, folder));

@@ -5,8 +5,8 @@
 #include "sim/campaign/publish.h"
 #include "sim/campaign/suite.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/operand.h"
 #include "sim/cli/origin.h"
-#include "sim/cli/setup.h"
 #include "sim/isolation/system.h"
 #include "sim/recording/recording.h"
 

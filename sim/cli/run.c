@@ -15,9 +15,6 @@ int command_run(invocation *self, const command_line *line) {
             return complain("there is no .scn file in %s", line->operands[i]);
         }
     }
-    if (self->break_line > 0 && paths.count > 1) {
-        return complain("--break needs a single scenario file");
-    }
     const flag_value *seeds = &line->flags[FLAG_SEEDS];
     if (!run_suite(self, &paths, line->flags[FLAG_SEED].number, seeds->given ? seeds->number : 1)) {
         return STATUS_BAD_USAGE;

@@ -2,22 +2,20 @@
 #include "sim/cli/setup.h"
 
 #include <signal.h>
-#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "reports/reports.h"
 #include "sim/campaign/scenario_files.h"
-#include "sim/cli/commands.h"
+#include "sim/campaign/suite.h"
 #include "sim/cli/defects.h"
 #include "sim/cli/revision.h"
-#include "sim/language/file_limits.h"
+#include "sim/game/verb_list.h"
 #include "sim/language/language.h"
 #include "sim/loop/tracer.h"
 #include "sim/recording/recording.h"
 #include "sim/scenario/current_game.h"
-#include "sim/support/nearest.h"
 #include "sim/support/source_text.h"
 #include "sim/tables/item_table.h"
 
@@ -26,11 +24,11 @@
 // The given flags among `chosen`, as shell words.
 static const char *repeat_flags(record *owner, const command_line *line, uint64_t chosen) {
     text words = {0};
-    for (uint32_t id = 0; id < FLAG_COUNT; id++) {
+    for (flag_id id = 0; id < FLAG_COUNT; id++) {
         const flag_value *value = &line->flags[id];
         bool listed = flag_table[id].kind == VALUE_TEXTS;
         uint32_t uses = listed ? value->texts.count : value->given;
-        for (uint32_t i = 0; (chosen >> id & 1) != 0 && i < uses; i++) {
+        for (uint32_t i = 0; has_flag(chosen, id) && i < uses; i++) {
             text_printf(&words, "%s--%s %s", words.length > 0 ? " " : "", flag_table[id].name,
                         shell_quote(owner, listed ? value->texts.at[i] : value->text));
         }
@@ -40,31 +38,17 @@ static const char *repeat_flags(record *owner, const command_line *line, uint64_
     return kept;
 }
 
-static bool add_verb(const char *what, const char *verb, uint64_t *verbs) {
-    *verbs |= generator_verb_bit(verb);
-    if (generator_verb_bit(verb) != 0) {
-        return true;
+static bool read_verbs(const command_line *line, flag_id id, uint64_t *verbs) {
+    text problem = {0};
+    bool known = true;
+    for (uint32_t i = 0; known && i < line->flags[id].texts.count; i++) {
+        known = read_verb_list(line->flags[id].texts.at[i], verbs, &problem);
     }
-    nearest hint = {.typed = verb};
-    for (uint32_t i = 0; generator_verb_name(i) != NULL; i++) {
-        nearest_offer(&hint, generator_verb_name(i));
+    if (!known) {
+        (void)complain("--%s has %s", flag_table[id].name, text_string(&problem));
     }
-    complain_of_word(what, &hint, "fuzz --help");
-    return false;
-}
-
-static bool read_verbs(record *owner, const command_line *line, flag_id id, uint64_t *verbs) {
-    for (uint32_t i = 0; i < line->flags[id].texts.count; i++) {
-        for (const char *at = line->flags[id].texts.at[i]; *at != '\0'; at += strspn(at, ", ")) {
-            size_t length = strcspn(at, ", ");
-            if (!add_verb(id == FLAG_FOCUS ? "verb to --focus on" : "verb to go --without",
-                          record_printf(owner, "%.*s", (int)length, at), verbs)) {
-                return false;
-            }
-            at += length;
-        }
-    }
-    return true;
+    text_free(&problem);
+    return known;
 }
 
 // The digest is of what the file means, so that other line ends or comments don't count as a difference.
@@ -169,6 +153,29 @@ static void begin_record(invocation *self, const command_line *line) {
     self->target_flags = repeat_flags(owner, line, TARGET_FLAGS);
 }
 
+// Random runs go by neither the file's warnings nor its expectations, so it runs once as it is written.
+static void rehearse(invocation *self, const scenario *opening) {
+    record *owner = &self->record;
+    scenario steps = {0};
+    scenario_copy(&steps, opening);
+    while (steps.steps.count > 0 && steps.steps.at[steps.steps.count - 1].kind == STEP_FAULT) {
+        steps.steps.count--; // these wait for the random steps' packets
+    }
+    text warnings = {0};
+    isolated_job job = {
+        .run = self->run, .world = &steps, .options.warnings = &warnings, .hang_ms = self->hang_ms};
+    run_result result;
+    isolated_run(&job, &result);
+    const failure *how = &result.failure;
+    if (how->failed && how->oracle == ORACLE_EXPECTATION) {
+        text_printf(&warnings, "%s:%u: %s; --from goes on regardless\n", opening->path, how->line,
+                    how->message);
+    }
+    add_new_lines(owner, &owner->warnings, &warnings);
+    text_free(&warnings);
+    scenario_free(&steps);
+}
+
 bool setup_begin(setup *inputs, invocation *self, const command_line *line) {
     const flag_value *flags = line->flags;
     const char *conflict = find_conflict(self, line);
@@ -181,10 +188,8 @@ bool setup_begin(setup *inputs, invocation *self, const command_line *line) {
     *options = (generator_options){.players = (uint32_t)flags[FLAG_PLAYERS].number,
                                    .actions = (uint32_t)flags[FLAG_ACTIONS].number,
                                    .target = self->target};
-    if (!plant_defect(flags[FLAG_PLANT].text) ||
-        !read_verbs(&self->record, line, FLAG_FOCUS, &options->focus) ||
-        !read_verbs(&self->record, line, FLAG_WITHOUT, &options->without) ||
-        !load_inputs(inputs, &self->record, line)) {
+    if (!plant_defect(flags[FLAG_PLANT].text) || !read_verbs(line, FLAG_FOCUS, &options->focus) ||
+        !read_verbs(line, FLAG_WITHOUT, &options->without) || !load_inputs(inputs, &self->record, line)) {
         return false;
     }
     if ((options->focus & options->without) != 0) {
@@ -201,7 +206,11 @@ bool setup_begin(setup *inputs, invocation *self, const command_line *line) {
     if (self->debug) {
         (void)sigaction(SIGTRAP, &(struct sigaction){.sa_handler = on_trap_without_debugger}, NULL);
     } else {
-        catch_interrupts(inputs->catching_interrupts = true);
+        inputs->catching_interrupts = true;
+        catch_interrupts(true);
+        if (flags[FLAG_FROM].given) {
+            rehearse(self, &inputs->world);
+        }
     }
     return true;
 }
@@ -219,60 +228,4 @@ void setup_end(setup *inputs, invocation *self) {
     scenario_free(&inputs->world);
     output_free(&self->output);
     record_free(&self->record);
-}
-
-// A scenario's first statement is `stashsim 1`, after any byte order mark, blank lines and comments.
-static bool looks_like_scenario(const char *at) {
-    at += strncmp(at, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    for (at += strspn(at, " \t\r\n"); *at == '#'; at += strspn(at, " \t\r\n")) {
-        at += strcspn(at, "\n");
-    }
-    return strncasecmp(at, "stashsim", strlen("stashsim")) == 0;
-}
-
-static bool load_subject_file(subject *out) {
-    if (strcmp(out->path, "-") == 0 || has_suffix(out->path, ".scn")) {
-        out->kind = SUBJECT_SCENARIO;
-        return load_scenario_file(&out->scenario, out->path);
-    }
-    text error = {0};
-    bool loaded = source_read(&out->bytes, out->path, MAX_FILE_BYTES, &error);
-    out->kind = looks_like_scenario(text_string(&out->bytes)) ? SUBJECT_SCENARIO : SUBJECT_BYTES;
-    if (loaded && out->kind == SUBJECT_SCENARIO) {
-        loaded = scenario_parse(&out->scenario, out->path, out->bytes.bytes, out->bytes.length, &error);
-    }
-    if (!loaded) {
-        (void)fprintf(stderr, "%s\n", text_string(&error));
-    }
-    text_free(&error);
-    return loaded;
-}
-
-bool load_subject(subject *out, const command_line *line) {
-    const char *word = line->operands[0];
-    if (!parse_whole_number(word, &out->seed)) {
-        *out = (subject){.path = word};
-        if (word[0] != '\0' && word[strspn(word, "0123456789")] == '\0' && access(word, F_OK) != 0) {
-            (void)complain("%s is too large for a seed, which has 64 bits", word);
-            return false;
-        }
-        if (!load_subject_file(out)) {
-            return false;
-        }
-    }
-    bool is_scenario = out->kind == SUBJECT_SCENARIO;
-    uint64_t idle = is_scenario ? GENERATOR_FLAGS : FLAG_BIT(SEED) | FLAG_BIT(BREAK);
-    for (uint32_t id = 0; id < FLAG_COUNT; id++) {
-        if ((idle >> id & 1) != 0 && line->flags[id].given) {
-            (void)complain(is_scenario ? "--%s is for seeds and fuzzer inputs, but %s is a scenario"
-                                       : "--%s is for scenario files; `replay --save` turns %s into one",
-                           flag_table[id].name, word);
-            return false;
-        }
-    }
-    if (is_scenario) {
-        out->seed = line->flags[FLAG_SEED].number;
-        out->scenario.settings.seed += out->seed;
-    }
-    return true;
 }

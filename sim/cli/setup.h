@@ -5,10 +5,6 @@
 #include "sim/campaign/invocation.h"
 #include "sim/cli/flags.h"
 
-#define GENERATOR_FLAGS                                                                              \
-    (FLAG_BIT(PLAYERS) | FLAG_BIT(ACTIONS) | FLAG_BIT(FOCUS) | FLAG_BIT(WITHOUT) | FLAG_BIT(WORLD) | \
-     FLAG_BIT(FROM) | FLAG_BIT(ITEMS) | FLAG_BIT(MAP))
-
 typedef struct setup {
     generator_options generator;
     scenario items, world;
@@ -23,7 +19,5 @@ void setup_end(setup *inputs, invocation *self);
 
 // Says on standard error which columns it used.
 bool load_item_table(scenario *out, const char *path, const command_line *line);
-// Reads the SEED|FILE operand into `out`, which is zeroed.
-bool load_subject(subject *out, const command_line *line);
 
 #endif

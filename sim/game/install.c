@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "sim/game/verb_list.h"
 #include "sim/generator/generator.h"
 #include "sim/isolation/isolation.h"
 #include "sim/language/language.h"
@@ -24,21 +25,13 @@ void game_uninstall(void) {
 }
 
 static bool read_without(const char *list, const char *origin, text *error) {
-    text name = {0};
-    uint64_t bit = 1;
-    for (const char *at = list + strspn(list, ", "); *at != '\0' && bit != 0; at += strspn(at, ", ")) {
-        text_clear(&name);
-        text_append(&name, at, strcspn(at, ", "));
-        at += name.length;
-        bit = generator_verb_bit(text_string(&name));
-        current_game.without |= bit;
+    text problem = {0};
+    bool known = read_verb_list(list, &current_game.without, &problem);
+    if (!known) {
+        text_printf(error, "%s: `without` has %s\n", origin, text_string(&problem));
     }
-    if (bit == 0) {
-        text_printf(error, "%s: `without` has '%s', which is no verb (`stashsim fuzz --help` lists them)\n",
-                    origin, text_string(&name));
-    }
-    text_free(&name);
-    return bit != 0;
+    text_free(&problem);
+    return known;
 }
 
 static bool read_world(const char *source, const char *origin, text *error) {

@@ -1,5 +1,5 @@
 # Adds to `sources` a C array, starter_NAME, of each file that `stashsim init` writes.
-foreach(file world.scn scenarios/first.scn game.c CMakeLists.txt ci.sh .github/workflows/stashsim.yml)
+foreach(file world.scn scenarios/first.scn game.c CMakeLists.txt ci.sh .gitignore .github/workflows/stashsim.yml)
     get_filename_component(name ${file} NAME)
     string(MAKE_C_IDENTIFIER starter_${name} name)
     set(embed ${PROJECT_SOURCE_DIR}/reports/embed.cmake)

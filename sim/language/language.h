@@ -9,6 +9,8 @@
 bool scenario_parse(scenario *out, const char *path, const char *bytes, size_t size, text *error);
 // "-" is standard input.
 bool scenario_load(scenario *out, const char *path, text *error);
+// Whether the first word after any comments is `stashsim`, in any encoding that scenario_parse reads.
+bool looks_like_scenario(const char *bytes, size_t size);
 
 // Parsing what this prints gives a scenario that runs alike. Defaults are left out.
 void scenario_print(text *out, const scenario *source);

@@ -1,7 +1,6 @@
 // Picks the nearest word by edit distance, where letter case is free and a transposition is one edit.
 #include "sim/support/nearest.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -57,11 +56,15 @@ void nearest_offer(nearest *self, const char *word) {
     }
 }
 
+bool nearest_is_close(const nearest *self) {
+    return self->best != NULL && 2 * self->distance <= strlen(self->best) + 1;
+}
+
 void nearest_print(text *out, const nearest *self) {
     if (self->best == NULL) {
         return;
     }
-    if (2 * self->distance <= strlen(self->best) + 1) {
+    if (nearest_is_close(self)) {
         text_printf(out, "; did you mean '%s'?", self->best);
     } else {
         text_printf(out, "; the nearest is '%s'", self->best);

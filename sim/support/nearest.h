@@ -2,6 +2,8 @@
 #ifndef SIM_SUPPORT_NEAREST_H
 #define SIM_SUPPORT_NEAREST_H
 
+#include <stdbool.h>
+
 #include "sim/support/text.h"
 
 // Set `typed`, zero the rest, and offer each valid word.
@@ -13,6 +15,8 @@ typedef struct nearest {
 } nearest;
 
 void nearest_offer(nearest *self, const char *word);
+// Whether the best is near enough to be a slip of the hand.
+bool nearest_is_close(const nearest *self);
 // Appends "; did you mean 'WORD'?" or the like, if any was offered.
 void nearest_print(text *out, const nearest *self);
 

@@ -174,6 +174,24 @@ bool scenario_parse(scenario *out, const char *path, const char *bytes, size_t s
     return !file.in.failed;
 }
 
+bool looks_like_scenario(const char *bytes, size_t size) {
+    const char *encoding = source_wide_encoding(bytes, size);
+    text utf8 = {0};
+    if (encoding != NULL) {
+        (void)source_convert(&utf8, encoding, bytes, size);
+    } else {
+        text_append(&utf8, bytes, size);
+    }
+    const char *at = text_string(&utf8) + source_mark_length(text_string(&utf8), utf8.length);
+    static const char blanks[] = " \t\r\n\xC2\xA0";
+    for (at += strspn(at, blanks); *at == '#'; at += strspn(at, blanks)) {
+        at += strcspn(at, "\r\n");
+    }
+    bool found = strncasecmp(at, "stashsim", strlen("stashsim")) == 0;
+    text_free(&utf8);
+    return found;
+}
+
 bool scenario_load(scenario *out, const char *path, text *error) {
     text bytes = {0};
     bool loaded = source_read(&bytes, path, MAX_FILE_BYTES, error) &&

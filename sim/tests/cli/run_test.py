@@ -45,6 +45,17 @@ class Run(ProgramTest):
         self.assertIn("it is cut short", self.warnings(1, f"server import bag hex={save[:40]} -> success"))
         self.assertEqual(self.warnings(0, f"server import bag hex={save[:40]} -> damaged_save"), "")
 
+    def test_a_campaign_gives_the_warnings_of_the_file_that_it_starts_from(self):
+        def warnings(steps):
+            self.write("a.scn", WORLD + steps + "\n")
+            return "\n".join(self.summary(0, "fuzz", "--from", "a.scn", "--seed", 1, "--seeds", 2, "--jobs", 1)["warnings"])
+
+        save = (Path(__file__).resolve().parents[3] / "scenarios/saves/version-1.sav").read_bytes().hex()
+        self.assertIn("a.scn:5: the import skipped", warnings(f"server import bag hex={save}"))
+        self.assertIn("it is cut short", warnings(f"server import bag hex={save[:40]} -> success"))
+        self.assertRegex(warnings("expect bag count arrow 3"), "a.scn:5: .*--from goes on")
+        self.assertEqual(warnings(f"server import bag hex={save[:40]} -> damaged_save\nnet ann lose up about=bag"), "")
+
     def test_a_request_for_a_stack_that_has_not_arrived_gets_a_hint(self):
         steps = "server add bag arrow 1\nann move bag@0,0 1,0 -> "
         self.assertIn("`settle`", self.warnings(1, steps + "success"))
@@ -72,6 +83,17 @@ class Replay(ProgramTest):
             digest = self.summary(0, "replay", subject, "--save", "saved.scn")["digest"]
             self.assertEqual(self.summary(0, "run", "saved.scn")["digest"], digest)
             self.sim(0, "replay", subject, "--expect", digest)
+
+    def test_a_scenario_is_known_by_its_contents_however_it_was_saved(self):
+        source = "# From a ticket\n" + WORLD + "expect bag count arrow 3\n"
+        for saved in (source.encode("utf-8-sig"), source.encode("utf-16"), source.replace("\n", "\r").encode()):
+            (self.folder / "ticket.txt").write_bytes(saved)
+            self.assertEqual(self.summary(1, "replay", "ticket.txt")["failures"][0]["line"], 6)
+
+    def test_a_newer_format_is_refused_wherever_a_scenario_is_read(self):
+        self.write("new.scn", "stashsim 2\nsomething new\n")
+        for words in ("run", "replay", "shrink", "fuzz --world", "fuzz --from", "fuzz --known"):
+            self.assertIn("new.scn:1:10: this file has format 2", self.sim(2, *words.split(), "new.scn").stderr)
 
     def test_the_printed_command_repeats_the_run_and_names_what_changed(self):
         name = "it's $(x) 화살.csv"

@@ -5,7 +5,7 @@ from program import WORLD, ProgramTest
 class Usage(ProgramTest):
     def test_every_command_has_help(self):
         overview = self.sim(0, "--help").stdout
-        for command in ("run", "fuzz", "replay", "shrink", "merge", "defects", "items"):
+        for command in ("run", "fuzz", "replay", "shrink", "merge", "defects", "items", "check-target", "init"):
             self.assertIn(f"  {command} ", overview)
             self.assertIn(f"Usage: stashsim {command}", self.sim(0, command, "--help").stdout)
         self.assertRegex(self.sim(0, "--version").stdout, r"^stashsim \d+\.\d+\.\d+ \(revision \S+\)")
@@ -18,8 +18,20 @@ class Usage(ProgramTest):
             "": "which command",
             "fuz": "'fuzz'",
             "fuzz --seads 5": "--seeds?",
-            "fuzz --keep": "--keep",
-            "fuzz --trace": "does not take --trace",
+            "world.scn": "`stashsim run PATH`",
+            "-v": "`stashsim --version`",
+            "--seed 1 fuzz": "a command comes before",
+            "fuzz --keep": "so use --keep-going",
+            "fuzz -j 2": "so use --jobs",
+            "fuzz -j2": "so use --jobs",
+            "fuzz -seed 2": "so use --seed\n",
+            "fuzz -s 2": "so use --seed, --seeds or --shard",
+            "fuzz -hx": "no flag -hx",
+            "fuzz -z": "`stashsim fuzz --help`",
+            "fuzz --trace": "does not take --trace, which goes with `replay`",
+            "run -j 2": "--jobs, which goes with `fuzz`",
+            "run --items a.csv": "`fuzz`, `replay` or `shrink`; a scenario declares its own items",
+            "fuzz --out --keep-going": "--out needs a value",
             "fuzz --seeds": "needs a value",
             "fuzz --keep-going=yes": "takes no value",
             "fuzz --seeds 0": "from 1",
@@ -56,7 +68,11 @@ class Usage(ProgramTest):
     def test_defects_are_listed_name_first(self):
         names = [line.split()[0] for line in self.sim(0, "defects").stdout.splitlines()]
         self.assertIn("self-merge", names)
-        self.assertEqual(names, [each["name"] for each in self.summary(0, "defects")["defects"]])
+        self.assertEqual(len(names), len(set(names)))
+
+    def test_a_list_of_verbs_may_have_spare_separators(self):
+        digests = {self.summary(0, "replay", 1, "--focus", verbs)["digest"] for verbs in ("drop,use", " drop, use,")}
+        self.assertEqual(len(digests), 1)
 
     def test_items_prints_lines_that_a_scenario_takes(self):
         self.write("items.csv", "Name,Pile\narrow,20\n")

@@ -64,7 +64,15 @@ class InitTest(GameTest):
         self.assertIn("here/game.c already exists", self.sim(2, "init", "here/").stderr)
         self.assertEqual([(path.name, path.read_text()) for path in (self.folder / "here").iterdir()], [("game.c", "mine")])
 
+    def test_a_repository_keeps_its_own_gitignore(self):
+        self.write("here/.gitignore", "mine")
+        self.assertIn("/stashsim-out/", self.sim(0, "init", "here").stdout)
+        self.assertEqual((self.folder / "here/.gitignore").read_text(), "mine")
+        self.assertTrue((self.folder / "here/game.c").exists())
+
     def test_a_failure_leaves_no_file(self):
         self.write("here/.github", "a file")
+        self.write("here/.gitignore", "mine")
         self.assertIn("cannot write here/.github/workflows", self.sim(2, "init", "here").stderr)
         self.assertFalse((self.folder / "here/world.scn").exists())
+        self.assertTrue((self.folder / "here/.gitignore").exists())
