@@ -19,8 +19,7 @@ stashsim_install_pkg_config(stash "A server-authoritative, replicated game inven
 if(NOT STASHSIM_CORE_ONLY)
     install(TARGETS stashsim stashsim_sealed stashsim_game EXPORT stashsim)
     install(DIRECTORY sim/include/ TYPE INCLUDE)
-    install(FILES docs/stashsim.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-    install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN stashsim.1 EXCLUDE)
+    include(cmake/Manual.cmake)
 
     set(libs "-L\${libdir} -lstashsim -Wl,--export-dynamic")
     if(STASHSIM_JSON_AND_CSV)

@@ -11,7 +11,6 @@ endif()
 
 string(TOLOWER "${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}"
     CPACK_PACKAGE_FILE_NAME)
-set(CPACK_PACKAGE_CONTACT "The stashsim authors" CACHE STRING "The maintainer that the .deb names")
 set(CPACK_PACKAGE_DESCRIPTION "A deterministic simulation and fuzzing harness. It runs a server and its clients
 over a faulty network, checks every step, and shrinks each failure to a short
 scenario. The package has the command, static libraries and headers.")
@@ -21,6 +20,12 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_IGNORE_FILES /\\.git/ ${PROJECT_SOURCE_DIR}/build/ ${PROJECT_BINARY_DIR}/ /stashsim-out/)
 
+# Debian requires an address, and one under .invalid is nobody's.
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The stashsim authors <stashsim@example.invalid>"
+    CACHE STRING "The maintainer that the .deb names, as NAME <ADDRESS>")
+if(NOT CPACK_DEBIAN_PACKAGE_MAINTAINER MATCHES "^[^<>]+ <[^<>@ ]+@[^<>@ ]+>$")
+    message(FATAL_ERROR "CPACK_DEBIAN_PACKAGE_MAINTAINER must be NAME <ADDRESS>, not '${CPACK_DEBIAN_PACKAGE_MAINTAINER}'.")
+endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -77,6 +77,25 @@ check_manual() {
     [[ -n ${word:-} ]] || fail "--help lists no flags"
 }
 
+check_links() {
+    local manual=$1/share/doc/stashsim link
+    while read -r link; do
+        [[ $link == *://* || -e $manual/${link%%#*} ]] || fail "the installed manual has a dead link to $link"
+    done < <(grep -ohP '\]\(\K[^) ]+' "$manual"/*.md)
+    grep -qF '](examples/slots)' "$manual/your-inventory.md" || fail "the manual doesn't link to its examples"
+}
+
+check_starter() {
+    quietly "$1/bin/stashsim" init starter
+    PATH=$1/bin:$PATH quietly starter/ci.sh --seed 1 --seeds 100
+    local made
+    for made in build stashsim-out; do
+        [[ -d starter/$made ]] || fail "the starter made no $made"
+        grep -qx "/$made/" starter/.gitignore || fail "the starter doesn't ignore $made"
+    done
+    echo "the starter passes"
+}
+
 # check_game FILE COMMAND...: an example's fixed form holds, and its bug is found.
 check_game() {
     local status=0 wanted=1 seeds=50000
@@ -87,7 +106,7 @@ check_game() {
 
 check_examples() {
     local project example file ran
-    for project in "$root"/sim/examples/*/CMakeLists.txt; do
+    for project in "$1"/share/doc/stashsim/examples/*/CMakeLists.txt; do
         cp -r "$(dirname "$project")" .
         example=$(basename "$(dirname "$project")") ran=''
         quietly cmake -S "$example" -B "$example/build" -G Ninja -DCMAKE_PREFIX_PATH="$1"
@@ -107,7 +126,7 @@ check_examples() {
 }
 
 check_data_example() {
-    cp -r "$root/sim/examples/data" .
+    cp -r "$1/share/doc/stashsim/examples/data" .
     quietly "$1/bin/stashsim" fuzz --seed 1 --seeds 100 --items data/items.csv --world data/world.scn
     quietly "$1/bin/stashsim" fuzz --seed 1 --seeds 100 --from data/from-a-save.scn
     echo "the example data passes"
@@ -125,6 +144,8 @@ check_installation() {
     echo "the command, symbols, headers, pkg-config and find_package pass"
     check_examples "$1"
     check_data_example "$1"
+    check_starter "$1"
     check_manual "$1"
-    echo "the man page names every command and flag"
+    check_links "$1"
+    echo "the man page names every command and flag, and the manual has no dead link"
 }

@@ -1,0 +1,31 @@
+# Installs the manual with the examples that it uses. Its links are written for a checkout, so each page is
+# rewritten: a link follows its file to where that is installed, or becomes plain text if it isn't.
+set(manual ${CMAKE_INSTALL_DOCDIR})
+file(RELATIVE_PATH manual_to_headers ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+
+install(DIRECTORY sim/examples/crafting sim/examples/data sim/examples/slots core/examples/ fuzz/recipes
+    DESTINATION ${manual}/examples USE_SOURCE_PERMISSIONS REGEX "/(b|build|stashsim-out)$" EXCLUDE)
+install(DIRECTORY scenarios DESTINATION ${manual} PATTERN stashsim-out EXCLUDE)
+
+function(stashsim_install_page source)
+    file(READ ${source} page)
+    string(REPLACE "](docs/" "](" page "${page}")
+    string(REPLACE "](LICENSE)" "](copyright)" page "${page}")
+    string(REPLACE "](../scenarios" "](scenarios" page "${page}")
+    string(REGEX REPLACE "(\\.\\./)?(sim|core)/examples/" "examples/" page "${page}")
+    string(REGEX REPLACE "(\\.\\./)?fuzz/recipes" "examples/recipes" page "${page}")
+    # The "./" keeps the next line from taking these for links into the source.
+    string(REGEX REPLACE "\\]\\(\\.\\./(sim|core)/include/" "](./${manual_to_headers}/" page "${page}")
+    string(REGEX REPLACE "\\[([^][]*)\\]\\(\\.\\./[^)]*\\)" "\\1" page "${page}")
+
+    get_filename_component(name ${source} NAME)
+    file(WRITE ${generated}/manual/${name} "${page}")
+    install(FILES ${generated}/manual/${name} DESTINATION ${manual})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+endfunction()
+
+file(GLOB pages CONFIGURE_DEPENDS docs/*.md)
+foreach(page IN LISTS pages ITEMS ${PROJECT_SOURCE_DIR}/README.md)
+    stashsim_install_page(${page})
+endforeach()
+install(FILES docs/stashsim.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
