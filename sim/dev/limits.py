@@ -11,6 +11,7 @@ from pathlib import Path
 MIB = 1 << 20
 MEMORY_CAP = 256_000_000
 CPU_SECONDS = 1.0
+ROOT = Path(__file__).resolve().parents[2]
 VERSION = "stashsim 1\n"
 WORLD = VERSION + "item a\nplayer p\ninventory b slots=4 owner=p\n"
 
@@ -18,7 +19,7 @@ WORLD = VERSION + "item a\nplayer p\ninventory b slots=4 owner=p\n"
 @dataclass
 class Case:
     name: str
-    words: str  # the command line; the input is the file `in.scn`, `in.csv`, `in.json` or `in.bin` that it names
+    words: str  # the command line; the input is the file `in.scn`, `in.csv`, `in.so` or the like that it names
     says: str
     contents: Callable[[], str | bytes] = str  # built late, as some are large
 
@@ -37,6 +38,35 @@ def line(name: str, says: str, statement: str) -> Case:
 
 def table(name: str, says: str, contents: Callable[[], str | bytes]) -> Case:
     return Case(name, "items in.json" if "JSON" in name else "items in.csv", says, contents)
+
+
+def library(member: str, element_type: str, elements: str) -> bytes:
+    """A game whose table has that one list."""
+    source = f"""#include <stashsim/game.h>
+static void never_called(void) {{}}
+#define CODE (void *)never_called
+static const {element_type} list[] = {{{elements} {{0}}}};
+static const stashsim_game game = {{.version = STASHSIM_INTERFACE_VERSION, .name = "large", .{member} = list}};
+const stashsim_game *stashsim_game_entry(void) {{ return &game; }}
+"""
+    with tempfile.TemporaryDirectory() as scratch:
+        built = Path(scratch) / "game.so"
+        words = [os.environ.get("CC", "cc"), "-shared", "-fPIC", f"-I{ROOT}/sim/include", f"-I{ROOT}/core/include"]
+        subprocess.run([*words, "-x", "c", "-", "-o", str(built)], input=source, text=True, check=True)
+        return built.read_bytes()
+
+
+def verbs(elements: str) -> bytes:
+    return library("verbs", "stashsim_game_verb", elements)
+
+
+def traits(count: int, first_type: str = "STASH_TRAIT_FIRST_CUSTOM") -> bytes:
+    element = f'{{.name = "t%", .type = {first_type} + %, .places = STASHSIM_ON_ITEMS, .most = 1}},'
+    return library("traits", "stashsim_game_trait", numbered(element, count))
+
+
+def game(name: str, says: str, contents: Callable[[], bytes]) -> Case:
+    return Case(f"a game's {name}", "fuzz --seeds 1 --game in.so", says, contents)
 
 
 def file_cases() -> Iterator[Case]:
@@ -114,6 +144,20 @@ def table_cases() -> Iterator[Case]:
     yield table("JSON nesting", "depth", lambda: "[" * 100_000)
 
 
+def game_cases() -> Iterator[Case]:
+    yield game("verbs", "15 verbs", lambda: verbs(numbered('{.name = "v%", .run = CODE},', 16)))
+    yield game("names", "up to 32", lambda: verbs(f'{{.name = "{"n" * 33}", .run = CODE}},'))
+    yield game("traits", "32 traits", lambda: traits(33))
+    yield game("trait types", "to 253", lambda: traits(1, "254"))
+    runtime_type = '{.size = sizeof *list, .name = "r%", .create = CODE, .destroy = CODE, .write = CODE, .read = CODE},'
+    yield game("runtime types", "32 runtime types",
+               lambda: library("runtime_types", "stash_runtime_type_def", numbered(runtime_type, 33)))
+    yield game("invariants", "256 invariants",
+               lambda: library("invariants", "stashsim_invariant", numbered('{"i%", CODE},', 257)))
+    yield Case("a game's traits on one declaration", "run in.scn --game nine-traits.so", "limit of 8",
+               lambda: VERSION + "item a" + numbered(" t%=1", 9) + "\n")
+
+
 def flag_cases() -> Iterator[Case]:
     for words, says in {
         "fuzz --players 513": "512",
@@ -153,11 +197,12 @@ def check(program: str, case: Case, folder: Path) -> bool:
 
 def main() -> int:
     program, wanted = os.path.abspath(sys.argv[1]), " ".join(sys.argv[2:])
-    cases = [*file_cases(), *count_cases(), *number_cases(), *table_cases(), *flag_cases()]
+    cases = [*file_cases(), *count_cases(), *number_cases(), *table_cases(), *game_cases(), *flag_cases()]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "mebibyte").write_bytes(bytes(MIB))
         (folder / "too-large").write_bytes(bytes(MIB + 1))
+        (folder / "nine-traits.so").write_bytes(traits(9))
         (folder / "endless").mkdir()
         (folder / "endless/summary.json").symlink_to("/dev/zero")
         results = [check(program, case, folder) for case in cases if wanted in case.name]
