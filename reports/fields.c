@@ -5,8 +5,8 @@
     { .name = #member, .type = FIELD_##kind, .offset = offsetof(owner, member) }
 #define REQUIRED(owner, member, kind) \
     { #member, FIELD_##kind, true, offsetof(owner, member), NULL, 0 }
-#define OBJECT(member, table) \
-    { #member, FIELD_OBJECT, false, offsetof(record, member), table, 0 }
+#define OBJECT(owner, member, table) \
+    { #member, FIELD_OBJECT, false, offsetof(owner, member), table, 0 }
 #define LIST(member, element, table) \
     { #member, FIELD_LIST, false, offsetof(record, member), table, sizeof(element) }
 
@@ -16,6 +16,12 @@ static const field traffic_fields[] = {
     FIELD(record_traffic, packets, NUMBER),
     FIELD(record_traffic, bytes, NUMBER),
     FIELD(record_traffic, payload_bytes, NUMBER),
+    {0},
+};
+
+static const field both_ways_fields[] = {
+    OBJECT(record_both_ways, up, traffic_fields),
+    OBJECT(record_both_ways, down, traffic_fields),
     {0},
 };
 
@@ -42,7 +48,7 @@ static const field failure_fields[] = {
     FIELD(record_failure, item, STRING),
     FIELD(record_failure, file, STRING),
     FIELD(record_failure, line, NUMBER),
-    FIELD(record_failure, original, STRING),
+    FIELD(record_failure, whole_run, STRING),
     FIELD(record_failure, reproducer, STRING),
     FIELD(record_failure, detail, STRING),
     {0},
@@ -93,7 +99,6 @@ const field record_fields[] = {
     FIELD(record, faults, COUNTS),
     FIELD(record, probes, COUNTS),
     FIELD(record, skipped_oracles, STRINGS),
-    OBJECT(up, traffic_fields),
-    OBJECT(down, traffic_fields),
+    OBJECT(record, traffic, both_ways_fields),
     {0},
 };

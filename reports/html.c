@@ -50,7 +50,7 @@ static void fit_failures(page *self, const record *source) {
         record_failure *copy = RECORD_ADD(&self->scratch, self->shown.failures);
         *copy = source->failures.at[i];
         fit_block(self, &copy->reproducer, "The text of long reproducers: see their files.");
-        fit_block(self, &copy->detail, "Long output of failures: see summary.json.");
+        fit_block(self, &copy->detail, "Long notes on failures: see summary.json.");
     }
     if (source->failures.count > MAX_FAILURES) {
         leave_out(self, record_printf(&self->scratch, "Causes after the first %d: see summary.json.",

@@ -149,12 +149,13 @@ static const char *read_object(record *out, const json_t *json, const field *mem
 
 static const char *read_summary(record *out, const json_t *json, const char *path) {
     const json_t *schema = json_object_get(json, "schema");
-    if (!json_is_integer(schema)) {
+    if (json_integer_value(schema) < 1) {
         return record_printf(out, "%s: not a stashsim summary: it has no \"schema\" number", path);
     }
-    if (json_integer_value(schema) != RECORD_SCHEMA) {
-        return record_printf(out, "%s: has schema %lld, and this stashsim reads schema %d", path,
-                             (long long)json_integer_value(schema), RECORD_SCHEMA);
+    if (json_integer_value(schema) > RECORD_SCHEMA) {
+        return record_printf(out,
+                             "%s: has schema %lld, and this stashsim reads schema %d; use a later stashsim",
+                             path, (long long)json_integer_value(schema), RECORD_SCHEMA);
     }
     const char *error = read_object(out, json, record_fields, (char *)out);
     return error == NULL ? NULL : record_printf(out, "%s: %s", path, error + strlen("."));

@@ -40,7 +40,7 @@ static void write_failure(FILE *out, record *scratch, const record_failure *fail
                "\n\n");
     write_block(out, scratch, joined(scratch, "Reproducer", " ", failure->scenario), failure->reproducer);
     write_block(out, scratch, "Replay", failure->replay);
-    write_block(out, scratch, "Output", failure->detail);
+    write_block(out, scratch, "Note", failure->detail);
 }
 
 static void add_notes(record *scratch, fact_list *notes, const char *label, const record_strings *strings) {
@@ -62,10 +62,7 @@ static fact_list collect_notes(record *scratch, const record *source) {
         }
     }
     for (uint32_t i = 0; i < source->known.count; i++) {
-        const record_known *known = &source->known.at[i];
-        const char *phrase =
-            record_printf(scratch, "%s cut %s short", known->scenario, counted(scratch, known->runs, "run"));
-        *RECORD_ADD(scratch, notes) = (fact){"Known", joined(scratch, phrase, ": ", known->reason)};
+        *RECORD_ADD(scratch, notes) = (fact){"Known", known_phrase(scratch, &source->known.at[i])};
     }
     return notes;
 }

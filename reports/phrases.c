@@ -88,6 +88,12 @@ const char *failure_place(record *scratch, const record_failure *failure) {
     return with_part(scratch, place, "item", failure->item);
 }
 
+const char *known_phrase(record *scratch, const record_known *known) {
+    const char *phrase =
+        record_printf(scratch, "%s cut %s short", known->scenario, counted(scratch, known->runs, "run"));
+    return joined(scratch, phrase, ": ", known->reason);
+}
+
 bool failure_is_of(const record_failure *failure, const record_case *scenario) {
     return scenario->status == RECORD_FAILED && failure->file != NULL && scenario->path != NULL &&
            strcmp(failure->file, scenario->path) == 0;
@@ -243,9 +249,9 @@ fact_list summary_facts(record *scratch, const record *source) {
     add_fact(scratch, &facts, "actions", actions_phrase(scratch, source));
     add_fact(scratch, &facts, "time", time_phrase(scratch, source));
     add_fact(scratch, &facts, "faults", counts_phrase(scratch, &source->faults));
-    const char *up = traffic_phrase(scratch, &source->up, "up");
+    const char *up = traffic_phrase(scratch, &source->traffic.up, "up");
     add_fact(scratch, &facts, "traffic",
-             joined(scratch, up, ", ", traffic_phrase(scratch, &source->down, "down")));
+             joined(scratch, up, ", ", traffic_phrase(scratch, &source->traffic.down, "down")));
     add_fact(scratch, &facts, "probes", probes_phrase(scratch, source));
     add_fact(scratch, &facts, "skipped", skipped_phrase(scratch, source));
     add_fact(scratch, &facts, "digest", record_printf(scratch, "%016" PRIx64, source->digest));

@@ -6,7 +6,7 @@
 
 // "passed", "failed", "incomplete" or "interrupted".
 const char *verdict_word(const record *source);
-// "2 of 1,000 runs failed, of 1 cause".
+// "2 of 1,000 runs failed, from 1 cause".
 const char *verdict_phrase(record *scratch, const record *source);
 // "1,234".
 const char *grouped(record *scratch, uint64_t number);
@@ -16,6 +16,8 @@ const char *counted(record *scratch, uint64_t number, const char *noun);
 const char *joined(record *scratch, const char *left, const char *separator, const char *right);
 // "seed 17, tick 4, player alice, inventory chest".
 const char *failure_place(record *scratch, const record_failure *failure);
+// "known/dupe.scn cut 3 runs short: its reason".
+const char *known_phrase(record *scratch, const record_known *known);
 // Whether the failure is this case's.
 bool failure_is_of(const record_failure *failure, const record_case *scenario);
 

@@ -121,6 +121,6 @@ void record_add_totals(record *self, const record *other) {
     }
     add_counts(self, &self->faults, &other->faults);
     add_counts(self, &self->probes, &other->probes);
-    add_traffic(&self->up, &other->up);
-    add_traffic(&self->down, &other->down);
+    add_traffic(&self->traffic.up, &other->traffic.up);
+    add_traffic(&self->traffic.down, &other->traffic.down);
 }

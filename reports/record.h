@@ -42,6 +42,10 @@ typedef struct record_traffic {
     uint64_t packets, bytes, payload_bytes;
 } record_traffic;
 
+typedef struct record_both_ways {
+    record_traffic up, down;
+} record_both_ways;
+
 typedef struct record_input {
     const char *role; // "items", "world", "from", "game"…
     const char *path;
@@ -60,10 +64,10 @@ typedef struct record_failure {
     uint64_t line;    // 0 if none
     uint64_t steps;
     const char *scenario;     // path of the reproducer
-    const char *original;     // path of the whole run, before shrinking
+    const char *whole_run;    // path of the whole run, before shrinking
     const char *reproducer;   // the reproducer's text
     const char *replay;       // a shell command; build it with shell_quote
-    const char *detail;       // several lines, such as a sanitizer's report
+    const char *detail;       // what a reader should know about the reproducer
     const timeline *timeline; // of the reproducer; may be NULL. Not in the JSON.
 } record_failure;
 
@@ -109,7 +113,7 @@ typedef struct record {
     RECORD_LIST(record_verb) verbs;
     record_counts faults;
     record_counts probes; // with a count of 0 for those missed
-    record_traffic up, down;
+    record_both_ways traffic;
     record_strings skipped_oracles;
 
     RECORD_LIST(record_failure) failures;

@@ -134,7 +134,7 @@ static void write_failure(const terminal *to, const record_failure *failure) {
     if (failure->timeline != NULL) {
         write_evidence(to, failure->timeline);
     }
-    if (failure->scenario != NULL || failure->original != NULL || failure->replay != NULL) {
+    if (failure->scenario != NULL || failure->whole_run != NULL || failure->replay != NULL) {
         fputc('\n', to->out);
     }
     if (failure->scenario != NULL) {
@@ -142,7 +142,7 @@ static void write_failure(const terminal *to, const record_failure *failure) {
             to, STYLE_DIM, "  reproducer", 12,
             record_printf(scratch, "%s (%s)", failure->scenario, counted(scratch, failure->steps, "step")));
     }
-    write_labelled(to, STYLE_DIM, "  whole run", 12, failure->original);
+    write_labelled(to, STYLE_DIM, "  whole run", 12, failure->whole_run);
     write_labelled(to, STYLE_DIM, "  replay", 12, failure->replay);
 }
 
@@ -160,10 +160,7 @@ static void write_totals(const terminal *to, const record *source) {
         write_wrapped(to, facts.at[i].label, 10, facts.at[i].value);
     }
     for (uint32_t i = 0; i < source->known.count; i++) {
-        const record_known *known = &source->known.at[i];
-        const char *phrase = record_printf(to->scratch, "%s cut %s short", known->scenario,
-                                           counted(to->scratch, known->runs, "run"));
-        write_labelled(to, STYLE_WARNING, "known", 10, joined(to->scratch, phrase, ": ", known->reason));
+        write_labelled(to, STYLE_WARNING, "known", 10, known_phrase(to->scratch, &source->known.at[i]));
     }
     write_labelled(to, STYLE_DIM, "report", 10, source->report);
 }

@@ -6,12 +6,12 @@
  * @typedef {{packets: number, bytes: number, payload_bytes: number}} Traffic
  * @typedef {{seed: ?string, signature: string, message: ?string, steps: number, scenario: ?string,
  *   replay: ?string, count: number, tick: number, player: ?string, inventory: ?string, item: ?string,
- *   file: ?string, line: number, original: ?string, reproducer: ?string, detail: ?string}} Failure
+ *   file: ?string, line: number, whole_run: ?string, reproducer: ?string, detail: ?string}} Failure
  * @typedef {{path: string, status: string, reason: ?string, shown: ?string, warnings: string[]}} Case
  * @typedef {{scenario: string, signature: ?string, reason: ?string, runs: number}} Known
  * @typedef {{verdict: string, command: ?string, runs: number, actions: number, ticks: number, plant: ?string,
  *   failures: Failure[], cases: Case[], known: Known[], warnings: string[], problems: string[],
- *   verbs: Record<string, Counts>, faults: Counts, probes: Counts, up: Traffic, down: Traffic}} Summary
+ *   verbs: Record<string, Counts>, faults: Counts, probes: Counts, traffic: {up: Traffic, down: Traffic}}} Summary
  * @typedef {{summary: Summary, headline: string, facts: [string, string][], timeline: ?PackedTimeline,
  *   timelines: (?PackedTimeline)[], leftOut: string[]}} PageData
  *

@@ -111,7 +111,7 @@ function bandwidthPanel(summary) {
     grouped(traffic.bytes / Math.max(summary.actions, 1)),
   ];
   const headings = ["", ">Packets", ">Bytes", ">Payload", ">Bytes per action"];
-  return panel("Bandwidth", [], table(headings, [row("Up", summary.up), row("Down", summary.down)]));
+  return panel("Bandwidth", [], table(headings, [row("Up", summary.traffic.up), row("Down", summary.traffic.down)]));
 }
 
 /** @param {PageData} data */

@@ -36,7 +36,7 @@ function reproducerPanel(failure) {
   return panel("Reproducer", [steps, failure.reproducer && copyButton(failure.reproducer)],
     lines.length > 0 ? listing : html("p", {class: "quiet padded"}, "Its text isn't on this page."),
     copyableLine("file", failure.scenario),
-    copyableLine("whole run", failure.original),
+    copyableLine("whole run", failure.whole_run),
     copyableLine("replay", failure.replay));
 }
 
@@ -67,7 +67,7 @@ function runView(failure, packed) {
   const hasReproducer = failure && (failure.reproducer || failure.scenario || failure.replay);
   const texts = [
     hasReproducer && reproducerPanel(failure),
-    failure?.detail && panel("Output", [copyButton(failure.detail)], html("pre", {class: "padded"}, failure.detail)),
+    failure?.detail && panel("Note", [], html("p", {class: "padded"}, failure.detail)),
   ];
   if (!packed) {
     return {element: html("div", {class: "column"}, heading, ...texts)};

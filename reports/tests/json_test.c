@@ -89,7 +89,8 @@ static void names_the_place_and_cause_of_an_error(void **state) {
     static const char *const cases[][2] = {
         {"{\n\"schema\": 1,", ":2:12: "},
         {"[]", ": not a stashsim summary"},
-        {"{\"schema\": 2}", ": has schema 2, and this stashsim reads schema 1"},
+        {"{\"schema\": 2}", ": has schema 2, and this stashsim reads schema 1; use a later stashsim"},
+        {"{\"schema\": 0}", ": not a stashsim summary"},
         {"{\"schema\": 1}", ": runs: missing"},
         {LEAST ", \"ticks\": -1}", ": ticks: expected a whole number"},
         {LEAST ", \"first_seed\": \"18446744073709551616\"}", ": first_seed: expected a 64-bit seed"},
@@ -126,7 +127,7 @@ static void totals_add_by_name(void **state) {
     assert_contains(json, "\"move\": {\"occupied\": 13, \"success\": 10}");
     assert_contains(json, "\"probes\": {\"swap-rotates\": 4, \"x\": 0}");
     assert_int_equal(sum.requests_changing, 300000);
-    assert_int_equal(sum.down.payload_bytes, 3000000);
+    assert_int_equal(sum.traffic.down.payload_bytes, 3000000);
     record_free(&sum);
 }
 

@@ -79,8 +79,7 @@ record sample_record(const char *name) {
                 .requests_changing = 150000,
                 .ticks = 530000,
                 .digest = 0x9c1e0f5a77d2b340,
-                .up = {10, 2000, 500},
-                .down = {20, 3000000, 1500000},
+                .traffic = {.up = {10, 2000, 500}, .down = {20, 3000000, 1500000}},
                 .report = name};
     *RECORD_ADD(&r, r.inputs) = (record_input){"items", name, 0xab};
     record_add_verb(&r, "move", "success", 5);
@@ -107,7 +106,7 @@ record sample_record(const char *name) {
                             .line = 2,
                             .steps = 4,
                             .scenario = name,
-                            .original = name,
+                            .whole_run = name,
                             .replay = name,
                             .detail = name};
     found.reproducer = record_printf(&r, "stashsim 1\nitem %s\n", name);

@@ -27,7 +27,7 @@ typedef struct campaign {
     const campaign_options *options;
     triage triage;
     pool *workers;
-    run_stats stats;
+    run_stats stats; // those that the record lacks
     uint64_t started_us, triage_ms;
     uint64_t next_progress_ms;
     bool at_terminal;
@@ -101,7 +101,8 @@ static void show_progress(campaign *self, uint64_t now_ms) {
     self->next_progress_ms = now_ms + PROGRESS_PERIOD_MS;
     erase_progress(self);
     (void)fprintf(stderr, "%" PRIu64 " s  %" PRIu64 " seeds  %" PRIu64 " actions/s  %" PRIu64 " failed",
-                  now_ms / 1000, totals->runs, self->stats.actions * 1000 / (now_ms + 1), totals->failed);
+                  now_ms / 1000, totals->runs, (totals->actions + self->stats.actions) * 1000 / (now_ms + 1),
+                  totals->failed);
 }
 
 static void tell_of_kills(campaign *self) {
@@ -118,12 +119,21 @@ static void tell_of_kills(campaign *self) {
     }
 }
 
+static void update_totals(campaign *self) {
+    record_stats(&self->invocation->record, &self->stats);
+    self->stats = (run_stats){0};
+    self->invocation->record.elapsed_ms = elapsed_ms(self);
+}
+
 // Returns whether the campaign goes on.
 static bool count_failure(campaign *self, uint64_t seed, const ticket_outcome *outcome) {
     uint64_t before_ms = elapsed_ms(self);
     uint64_t time_ms = self->options->time_ms;
     self->triage.hurried =
         time_ms > 0 && (before_ms >= time_ms || self->triage_ms > FREE_TRIAGE_MS + before_ms / 4);
+    if (!self->options->keep_going && self->invocation->record.known.count == 0) {
+        pool_close(self->workers); // this failure ends the campaign, and shrinking can use the cores
+    }
     triage_verdict sorted = triage_seed(&self->triage, seed, &outcome->result, outcome->verbs);
     self->triage_ms += elapsed_ms(self) - before_ms;
     if (sorted == TRIAGE_KNOWN) {
@@ -131,6 +141,7 @@ static bool count_failure(campaign *self, uint64_t seed, const ticket_outcome *o
     }
     self->invocation->record.failed++;
     if (sorted == TRIAGE_NEWS && self->options->keep_going) {
+        update_totals(self);
         (void)publish_unfinished(self->invocation);
     }
     return self->options->keep_going;
@@ -183,8 +194,7 @@ bool run_campaign(invocation *self, const campaign_options *options) {
                                                     .user = &state});
         collect_outcomes(&state);
         pool_destroy(state.workers);
-        record_stats(totals, &state.stats);
-        totals->elapsed_ms = elapsed_ms(&state);
+        update_totals(&state);
     }
     triage_free(&state.triage);
     return ready;

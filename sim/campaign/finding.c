@@ -16,8 +16,7 @@ typedef struct shrinking {
 record_failure describe_failure(invocation *self, const subject *what, const scenario *world,
                                 const run_result *result) {
     record *owner = &self->record;
-    record_failure report = *record_add_failure(owner, world, &result->failure);
-    owner->failures.count--;
+    record_failure report = record_failure_of(owner, world, &result->failure);
     if (what->kind == SUBJECT_SEED || what->seed != 0) {
         report.seed = record_printf(owner, "%" PRIu64, what->seed);
     }
@@ -95,28 +94,44 @@ static void save_best_so_far(void *user, const scenario *best, const failure *ho
     text_free(&printed);
 }
 
+static const char *explain_ending(shrink_ending ending) {
+    if (ending == SHRINK_FINISHED) {
+        return NULL;
+    }
+    if (ending == SHRINK_STOPPED || was_interrupted()) {
+        return "Shrinking was interrupted. `stashsim shrink` on the reproducer goes on from here.";
+    }
+    if (ending == SHRINK_OUT_OF_BUDGET) {
+        return "Shrinking reached the limit of its effort. `stashsim shrink` on the reproducer may get "
+               "further.";
+    }
+    return "This was not shrunk, as it did not fail alike again. If a step is slow, raise --hang-after.";
+}
+
 finding shrink_finding(invocation *self, const subject *what, const scenario *whole,
                        const run_result *result) {
     record *owner = &self->record;
     finding found = {.stem = subject_stem(self, what, oracle_name(result->failure.oracle))};
-    const char *original = what->path;
+    const char *whole_run = what->path;
     text printed = {0};
     if (what->kind != SUBJECT_SCENARIO) {
         print_transcript(&printed, self, what, whole);
-        original = output_keep(&self->output, found.stem, ".whole.scn", text_string(&printed));
+        whole_run = output_keep(&self->output, found.stem, ".whole.scn", text_string(&printed));
     }
 
     shrinking state = {self, &found};
     shrink_options options = {.target = self->target,
+                              .hang_ms = self->hang_ms,
                               .should_stop = stop_on_interrupt,
                               .improved = save_best_so_far,
                               .user = &state};
     scenario best = {0};
     run_result shrunk = *result;
+    shrink_ending ending = SHRINK_FINISHED;
     if (result->failure.oracle == ORACLE_EXPECTATION) {
         scenario_copy(&best, whole); // without its steps, any expectation is wrong
     } else {
-        shrink(whole, &options, &best, &shrunk.failure);
+        ending = shrink(whole, &options, &best, &shrunk.failure);
     }
     text_clear(&printed);
     scenario_print(&printed, &best);
@@ -124,13 +139,29 @@ finding shrink_finding(invocation *self, const subject *what, const scenario *wh
     found.report = describe_failure(self, what, &best, &shrunk);
     found.report.file = NULL; // until it is saved and run
     found.report.line = 0;
-    found.report.original = original;
+    found.report.whole_run = whole_run;
+    found.report.detail = explain_ending(ending);
     found.report.reproducer = record_keep(owner, text_string(&printed));
     found.report.cause = find_root_cause(self, &best, &shrunk.failure);
     found.symptom = name_cause(owner, &shrunk.failure, &best);
     text_free(&printed);
     scenario_free(&best);
     return found;
+}
+
+// A hang has been waited out once already, so a short wait will do if it ends at the same place.
+static void run_again(isolated_job job, const failure *seen, run_result *again) {
+    if (seen->oracle == ORACLE_HANG) {
+        isolated_job brief = job;
+        brief.hang_ms = short_hang_ms(job.hang_ms);
+        isolated_run(&brief, again);
+        const failure *how = &again->failure;
+        if (same_signature(how, seen) && how->step == seen->step && how->tick == seen->tick &&
+            strcmp(how->check, seen->check) == 0) {
+            return;
+        }
+    }
+    isolated_run(&job, again);
 }
 
 finding investigate_seed(invocation *self, uint64_t seed, const run_result *seen) {
@@ -140,7 +171,7 @@ finding investigate_seed(invocation *self, uint64_t seed, const run_result *seen
     job.options.transcript = &whole;
     job.options.trap = false;
     run_result again;
-    isolated_run(&job, &again);
+    run_again(job, &seen->failure, &again);
 
     finding found = {0};
     bool killed = again.failure.oracle == ORACLE_CRASH && strcmp(again.failure.check, CHECK_KILLED) == 0;
@@ -154,7 +185,7 @@ finding investigate_seed(invocation *self, uint64_t seed, const run_result *seen
         print_transcript(&printed, self, &what, &whole);
         if (!killed) {
             const char *stem = subject_stem(self, &what, found.report.oracle);
-            found.report.original = output_keep(&self->output, stem, ".whole.scn", text_string(&printed));
+            found.report.whole_run = output_keep(&self->output, stem, ".whole.scn", text_string(&printed));
             found.report.detail = "The seed holds when it runs alone. Look for state that outlives a run, or "
                                   "memory that is read before it is written.";
         }
@@ -178,5 +209,5 @@ void save_finding(invocation *self, finding *found) {
 
 void discard_finding(invocation *self, finding *found) {
     output_discard(&self->output, found->unfinished);
-    output_discard(&self->output, found->report.original);
+    output_discard(&self->output, found->report.whole_run);
 }

@@ -2,7 +2,6 @@
 #include "sim/campaign/merge.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 
 #include "reports/reports.h"
 #include "sim/campaign/cause.h"
@@ -168,8 +167,8 @@ static record_failure adopt_failure(record *total, const shard *from, record_fai
     report.oracle = or_none(report.oracle);
     report.signature = or_none(report.signature);
     report.cause = report.cause != NULL ? report.cause : report.signature;
-    if (report.original != NULL) {
-        report.original = record_printf(total, "%s/%s", from->folder, file_name(report.original));
+    if (report.whole_run != NULL) {
+        report.whole_run = record_printf(total, "%s/%s", from->folder, file_name(report.whole_run));
     }
     return report;
 }
@@ -225,8 +224,9 @@ static void copy_files(invocation *self, record_failure *report) {
     }
     text whole = {0};
     text error = {0};
-    bool readable = report->original != NULL && source_read(&whole, report->original, MAX_FILE_BYTES, &error);
-    report->original = readable ? output_keep(&self->output, stem, ".whole.scn", text_string(&whole)) : NULL;
+    bool readable =
+        report->whole_run != NULL && source_read(&whole, report->whole_run, MAX_FILE_BYTES, &error);
+    report->whole_run = readable ? output_keep(&self->output, stem, ".whole.scn", text_string(&whole)) : NULL;
     text_free(&whole);
     text_free(&error);
 }

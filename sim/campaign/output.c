@@ -44,8 +44,9 @@ static void name_temporary(text *temporary, const char *path) {
 
 bool write_file(const char *path, const char *bytes, size_t size) {
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return write_in_place(path, bytes, size) || cannot_write(path); // a pipe or device must stay one
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return write_in_place(path, bytes, size) ||
+               cannot_write(path); // a link, pipe or device must stay one
     }
     text temporary = {0};
     name_temporary(&temporary, path);

@@ -5,85 +5,8 @@
 
 #include "reports/reports.h"
 #include "sim/isolation/system.h"
-#include "sim/language/language.h"
-#include "sim/recording/recording.h"
-
-enum {
-    TIMELINE_HANG_MS = 30000,
-    KNOWN_HANG_MS = 200 // is enough for a scenario that has hung already
-};
 
 typedef void report_writer(FILE *out, const record *source);
-
-typedef struct timeline_job {
-    invocation *invocation;
-    const scenario *world;
-    run_options options;
-    const timeline *recorded;
-} timeline_job;
-
-static void record_now(void *user) {
-    timeline_job *job = user;
-    job->options.position = isolation_position();
-    job->recorded =
-        record_timeline(&job->invocation->record, job->invocation->run, job->world, &job->options);
-}
-
-const timeline *safe_timeline(invocation *self, const scenario *world, const failure *how,
-                              uint64_t until_tick) {
-    if (how->failed && (how->oracle == ORACLE_CRASH || how->oracle == ORACLE_HANG)) {
-        if (how->tick < 2) {
-            return NULL;
-        }
-        until_tick = how->tick - 1;
-    }
-    // A rehearsal in a child shows that this process will survive it.
-    timeline_job job = {self, world, {.until_tick = until_tick}, NULL};
-    failure death;
-    if (self->debug || isolate(record_now, &job, TIMELINE_HANG_MS, &death)) {
-        record_now(&job);
-    }
-    return job.recorded;
-}
-
-static void illustrate(invocation *self, record_failure *report, scenario *parsed) {
-    text error = {0};
-    run_result result = {0};
-    if (scenario_parse(parsed, "reproducer", report->reproducer, strlen(report->reproducer), &error)) {
-        bool hangs = strcmp(report->oracle, oracle_name(ORACLE_HANG)) == 0;
-        isolated_job job = {.run = self->run,
-                            .world = parsed,
-                            .check_determinism = true,
-                            .hang_ms = hangs ? KNOWN_HANG_MS : self->hang_ms};
-        isolated_run(&job, &result);
-    }
-    if (result.failure.failed && strcmp(oracle_name(result.failure.oracle), report->oracle) == 0) {
-        report->file = report->scenario;
-        report->line = result.failure.line;
-        report->timeline = safe_timeline(self, parsed, &result.failure, 0);
-    } else if (!was_interrupted()) {
-        report->detail =
-            record_printf(&self->record, "The reproducer did not fail alike when it was read back. %s",
-                          text_string(&error));
-    }
-    text_free(&error);
-}
-
-void illustrate_reproducers(invocation *self) {
-    scenario parsed = {0};
-    for (uint32_t i = 0; i < self->record.failures.count; i++) {
-        record_failure *report = &self->record.failures.at[i];
-        if (report->reproducer != NULL) {
-            illustrate(self, report, &parsed);
-        }
-        if (report->scenario != NULL) {
-            const char *name = file_name(report->scenario);
-            int stem_length = (int)(strlen(name) - strlen(".scn"));
-            publish_page(self, report, record_printf(&self->record, "%.*s", stem_length, name));
-        }
-    }
-    scenario_free(&parsed);
-}
 
 static text render(report_writer *writer, const record *source) {
     text rendered = {0};

@@ -11,11 +11,4 @@ bool publish_unfinished(invocation *self);
 // Gives the failure a page of its own, STEM.html.
 void publish_page(invocation *self, const record_failure *report, const char *stem);
 
-// What happened in a run of `world`, up to its failure `how` or to `until_tick` (0 for no limit). NULL where
-// the run dies before there is anything to show.
-const timeline *safe_timeline(invocation *self, const scenario *world, const failure *how,
-                              uint64_t until_tick);
-// Runs each failure's reproducer, for its failing line and its timeline.
-void illustrate_reproducers(invocation *self);
-
 #endif

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "sim/campaign/finding.h"
+#include "sim/campaign/illustration.h"
 #include "sim/campaign/publish.h"
 #include "sim/campaign/scenario_files.h"
 #include "sim/isolation/system.h"

@@ -107,19 +107,25 @@ static void lead_group(invocation *context, record_failure *group, finding *foun
     save_finding(context, found);
     if (found->report.scenario != NULL) {
         output_discard(&context->output, group->scenario);
-        output_discard(&context->output, group->original);
+        output_discard(&context->output, group->whole_run);
     }
     found->report.count += group->count;
     *group = found->report;
 }
 
-static triage_verdict file_finding(triage *self, finding *found) {
+// `seen` is the signature with which a worker saw it fail.
+static triage_verdict file_finding(triage *self, finding *found, const char *seen) {
     record *owner = &self->invocation->record;
     const precedent *earlier = find_same_cause(self, found->report.cause);
     precedent learnt = {.cause = found->report.cause, .index = owner->failures.count};
     learnt = earlier != NULL ? *earlier : learnt;
     learnt.symptom = found->symptom;
     add_precedent(self, learnt);
+    // A hang or damaged memory may show under another name alone. Without this, each would be shrunk anew.
+    if (!learnt.known && find_precedent(self, seen, UINT64_MAX) == NULL) {
+        learnt.symptom = record_keep(owner, seen);
+        add_precedent(self, learnt);
+    }
     if (earlier == NULL) {
         (void)RECORD_ADD(owner, owner->failures);
     } else if (learnt.known || !is_better_reproducer(&found->report, &owner->failures.at[learnt.index])) {
@@ -148,7 +154,7 @@ triage_verdict triage_seed(triage *self, uint64_t seed, const run_result *result
         return count_towards(self, like);
     }
     finding found = investigate_seed(self->invocation, seed, result);
-    return file_finding(self, &found);
+    return file_finding(self, &found, tally->signature);
 }
 
 void triage_free(triage *self) {

@@ -5,6 +5,7 @@
 #include <sys/random.h>
 
 #include "sim/campaign/campaign.h"
+#include "sim/campaign/illustration.h"
 #include "sim/campaign/publish.h"
 #include "sim/cli/commands.h"
 #include "sim/isolation/system.h"

@@ -1,4 +1,5 @@
 // `stashsim merge`.
+#include "sim/campaign/illustration.h"
 #include "sim/campaign/merge.h"
 
 #include <sys/stat.h>

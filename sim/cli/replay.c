@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "sim/campaign/finding.h"
+#include "sim/campaign/illustration.h"
 #include "sim/campaign/publish.h"
 #include "sim/campaign/suite.h"
 #include "sim/cli/commands.h"

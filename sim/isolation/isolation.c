@@ -17,6 +17,10 @@
 void __gcov_dump(void);
 #endif
 
+enum {
+    SHORT_HANG_MS = 100
+};
+
 static volatile sig_atomic_t interrupts;
 
 void *shared_alloc(size_t size) {
@@ -52,6 +56,13 @@ void catch_interrupts(bool on) {
 
 bool was_interrupted(void) {
     return interrupts > 0;
+}
+
+uint32_t short_hang_ms(uint32_t hang_ms) {
+    if (hang_ms > DEFAULT_HANG_MS) {
+        return hang_ms / (DEFAULT_HANG_MS / SHORT_HANG_MS);
+    }
+    return hang_ms > 0 && hang_ms < SHORT_HANG_MS ? hang_ms : SHORT_HANG_MS;
 }
 
 bool same_signature(const failure *a, const failure *b) {

@@ -90,7 +90,9 @@ static void tell_packet(narrator *self, runner *run, const traced_packet *packet
     told.entry.packet = packet->id;
     told.entry.fate = fate_of(packet);
     told.packet = packet;
-    runner_describe_packet(run, packet, &self->words);
+    if (kind == TIMELINE_SENT || !self->wordless_deliveries) {
+        runner_describe_packet(run, packet, &self->words);
+    }
     finish(self, run, &told);
 }
 

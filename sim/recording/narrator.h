@@ -19,6 +19,7 @@ typedef struct narrator {
     tracer base;
     const scenario *world;
     void (*tell)(struct narrator *self, runner *run, const narration *told);
+    bool wordless_deliveries; // for a reader that has the words from the sending
     text words;
 } narrator;
 

@@ -54,9 +54,7 @@ static void keep_narration(narrator *base, runner *run, const narration *told) {
     }
     self->owed_is_stale |= told->handled != NULL && may_change_who_is_owed(told->handled->verb);
     char shortened[MAX_TEXT_BYTES + sizeof "..."];
-    if (entry.kind == TIMELINE_DELIVERED) {
-        entry.text = ""; // its sending has the words
-    } else if (strlen(entry.text) > MAX_TEXT_BYTES) {
+    if (strlen(entry.text) > MAX_TEXT_BYTES) {
         snprintf(shortened, sizeof shortened, "%.*s...", MAX_TEXT_BYTES, entry.text);
         entry.text = shortened;
     }
@@ -84,6 +82,7 @@ static uint64_t record_pass(tape *into, runner *run, const scenario *world, run_
     recorder self = {.tape = into, .views = view_watcher_create(world)};
     narrator_start(&self.base, world, keep_narration);
     self.base.base.changes = on_changes;
+    self.base.wordless_deliveries = true;
     options.tracer = &self.base.base;
     run_result result;
     runner_run(run, world, NULL, &options, &result);

@@ -11,9 +11,9 @@
 void record_stats(record *out, const run_stats *stats);
 // `skipped` is from runner_skipped_oracles.
 void record_skipped_oracles(record *out, uint32_t skipped);
-// Appends a failure of `world` with a count of 1, and fills oracle, signature, message, tick, player,
-// inventory, item, file (world->path), line and steps. The rest is the caller's.
-record_failure *record_add_failure(record *out, const scenario *world, const failure *how);
+// A failure of `world` with a count of 1, and its oracle, signature, message, tick, player, inventory, item,
+// file (world->path), line and steps. Its strings live in `out`.
+record_failure record_failure_of(record *out, const scenario *world, const failure *how);
 
 // Runs the steps of `world` in this process, and returns what happened, which lives in `out`. A long run
 // keeps its end. Of `options`, which may be NULL, outputs, tracer and traps are ignored. For a crash or a

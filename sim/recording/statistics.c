@@ -31,8 +31,8 @@ void record_stats(record *out, const run_stats *stats) {
     out->requests += stats->requests;
     out->requests_changing += stats->requests_changing;
     out->ticks += stats->ticks;
-    record_traffic_of(&out->up, stats, 0);
-    record_traffic_of(&out->down, stats, 1);
+    record_traffic_of(&out->traffic.up, stats, 0);
+    record_traffic_of(&out->traffic.down, stats, 1);
     record_verbs(out, stats);
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         record_add_count(out, &out->faults, faults[i].name, faults[i].count);
@@ -51,27 +51,27 @@ void record_skipped_oracles(record *out, uint32_t skipped) {
     }
 }
 
-record_failure *record_add_failure(record *out, const scenario *world, const failure *how) {
-    record_failure *added = RECORD_ADD(out, out->failures);
-    added->oracle = oracle_name(how->oracle);
-    added->signature =
-        record_printf(out, "%s%s%s", added->oracle, how->check[0] != '\0' ? "/" : "", how->check);
-    added->message = record_keep(out, how->message);
-    added->count = 1;
-    added->tick = how->tick;
-    added->file = record_keep(out, world->path);
-    added->line = how->line;
-    added->steps = world->steps.count;
+record_failure record_failure_of(record *out, const scenario *world, const failure *how) {
+    record_failure report = {0};
+    report.oracle = oracle_name(how->oracle);
+    report.signature =
+        record_printf(out, "%s%s%s", report.oracle, how->check[0] != '\0' ? "/" : "", how->check);
+    report.message = record_keep(out, how->message);
+    report.count = 1;
+    report.tick = how->tick;
+    report.file = record_keep(out, world->path);
+    report.line = how->line;
+    report.steps = world->steps.count;
     if (how->player > 0 && how->player < world->players.count) {
-        added->player = record_keep(out, world->players.at[how->player].name);
+        report.player = record_keep(out, world->players.at[how->player].name);
     }
     if (how->holder == STASHSIM_GROUND) {
-        added->inventory = "ground";
+        report.inventory = "ground";
     } else if (how->holder < world->inventories.count) {
-        added->inventory = record_keep(out, world->inventories.at[how->holder].name);
+        report.inventory = record_keep(out, world->inventories.at[how->holder].name);
     }
     if (how->item > 0 && how->item < world->items.count) {
-        added->item = record_keep(out, world->items.at[how->item].name);
+        report.item = record_keep(out, world->items.at[how->item].name);
     }
-    return added;
+    return report;
 }

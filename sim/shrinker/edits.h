@@ -12,6 +12,7 @@
 typedef struct edit {
     scenario *world;
     runner *run;
+    run_stats *stats; // for an editor that runs something
     uint32_t to_pass; // offers to let by
     bool coarse;      // offer a few values for a number, rather than a search
     int64_t number;   // what offer_lower chose

@@ -83,7 +83,8 @@ static bool restate(edit *self, uint32_t cut, scenario *restated) {
     stocktaker taker = {.source = {take_stock}, .world = world, .out = restated};
     run_result result;
     world->steps.count = cut;
-    runner_run(self->run, world, &taker.source, &(run_options){.position = isolation_position()}, &result);
+    run_options options = {.stats = self->stats, .position = isolation_position()};
+    runner_run(self->run, world, &taker.source, &options, &result);
     world->steps.count = count;
     if (waits) {
         *ARRAY_ADD(restated->steps) = (step){.kind = STEP_SETTLE};

@@ -8,7 +8,9 @@
 
 enum {
     MAX_ROUNDS = 40,
-    MAX_FAULT_STEPS = 5000 // more would take minutes to delete again, so such faults stay random
+    USUAL_BUDGET = 1000000000,
+    FAULTS_WORTH_WRITING_DOWN = 20000, // a packet may have several, in one step
+    MAX_FAULT_STEPS = 5000             // more would take minutes to delete again, so such faults stay random
 };
 
 typedef struct shrinker {
@@ -16,6 +18,7 @@ typedef struct shrinker {
     const scenario *failing;
     scenario *best; // always fails alike, also when printed
     failure *how;
+    uint64_t faults; // in a run of `best`
     scenario candidate, transcript;
 } shrinker;
 
@@ -43,13 +46,17 @@ static bool can_be_read_back(const scenario *world) {
 // If the candidate fails alike, its transcript becomes the best. That ends at the failure, and ties each
 // reference to its maker afresh.
 static bool adopt_candidate(shrinker *self, bool explicit_faults) {
-    isolated_job job = {.run = self->sweeper.run,
-                        .world = &self->candidate,
-                        .options = {.transcript = &self->transcript, .explicit_faults = explicit_faults},
-                        .check_determinism = self->how->oracle == ORACLE_DETERMINISM,
-                        .hang_ms = CANDIDATE_HANG_MS};
+    run_stats stats = {0};
+    isolated_job job = {
+        .run = self->sweeper.run,
+        .world = &self->candidate,
+        .options = {.stats = &stats, .transcript = &self->transcript, .explicit_faults = explicit_faults},
+        .check_determinism = self->how->oracle == ORACLE_DETERMINISM,
+        .hang_ms = self->sweeper.hang_ms};
     run_result result;
     isolated_run(&job, &result);
+    add_stats(&self->sweeper.effort.stats, &stats);
+    effort_add_child(&self->sweeper.effort, &result.failure);
     if (!same_signature(&result.failure, self->how)) {
         return false;
     }
@@ -63,6 +70,7 @@ static bool adopt_candidate(shrinker *self, bool explicit_faults) {
     }
     scenario_copy(self->best, &self->candidate);
     *self->how = result.failure;
+    self->faults = stats.lost + stats.doubled + stats.damaged + stats.delayed;
     return true;
 }
 
@@ -111,8 +119,10 @@ static bool has_random_faults(const scenario *world) {
     return false;
 }
 
+// Merely writing down a great many takes hundreds of megabytes, so they are counted first.
 static void spell_out_faults(shrinker *self) {
-    if (has_random_faults(self->best) && !self->sweeper.stopped) {
+    bool few = self->faults <= FAULTS_WORTH_WRITING_DOWN;
+    if (has_random_faults(self->best) && few && !self->sweeper.stopped) {
         scenario_copy(&self->candidate, self->best);
         (void)adopt_candidate(self, true);
     }
@@ -144,8 +154,19 @@ static void rename_things(shrinker *self) {
     scenario_free(&unnamed);
 }
 
-void shrink(const scenario *failing, const shrink_options *options, scenario *best, failure *how) {
-    shrinker self = {.sweeper = {.options = options, .run = runner_create(options->target), .wanted = *how},
+static shrink_ending ending_of(const sweeper *source) {
+    if (!source->stopped) {
+        return SHRINK_FINISHED;
+    }
+    return effort_spent(&source->effort) > source->budget ? SHRINK_OUT_OF_BUDGET : SHRINK_STOPPED;
+}
+
+shrink_ending shrink(const scenario *failing, const shrink_options *options, scenario *best, failure *how) {
+    shrinker self = {.sweeper = {.options = options,
+                                 .run = runner_create(options->target),
+                                 .wanted = *how,
+                                 .hang_ms = short_hang_ms(options->hang_ms),
+                                 .budget = options->budget > 0 ? options->budget : USUAL_BUDGET},
                      .failing = failing,
                      .best = best,
                      .how = how};
@@ -153,12 +174,15 @@ void shrink(const scenario *failing, const shrink_options *options, scenario *be
     scenario_copy(best, failing);
     scenario_copy(&self.candidate, failing);
     scenario_drop_expectations(&self.candidate);
+    shrink_ending ending = SHRINK_NOT_REPEATED;
     if (adopt_candidate(&self, false)) {
         search(&self);
+        ending = ending_of(&self.sweeper);
         rename_things(&self);
     }
     describe(best, how);
     scenario_free(&self.candidate);
     scenario_free(&self.transcript);
     runner_destroy(self.sweeper.run);
+    return ending;
 }

@@ -3,20 +3,12 @@
 
 #include "sim/isolation/isolated_run.h"
 
-// The budget is counted in steps rather than seconds, so that the result doesn't depend on the machine.
-enum {
-    WORK_BUDGET = 40000000,
-    WORK_OF_A_RUN = 20,
-    WORK_OF_A_CRASH = 2000,
-    WORK_OF_A_HANG = 250000
-};
-
 typedef struct progress {
     scenario copies[2]; // the best and the candidate; their arrays follow this struct
     volatile uint32_t best;
     uint32_t site, turn;
     bool on_trial, improved, finished, stopped;
-    uint64_t work;
+    effort effort;
 } progress;
 
 typedef struct search {
@@ -73,17 +65,33 @@ static void try_candidate(const search *self, const scenario *candidate) {
     shared->on_trial = true;
     isolated_job job = {.run = self->owner->run,
                         .world = candidate,
+                        .options = {.stats = &shared->effort.stats},
                         .check_determinism = self->owner->wanted.oracle == ORACLE_DETERMINISM};
     run_result result;
+    effort_add_run(&shared->effort, candidate);
     unisolated_run(&job, &result);
-    shared->work += WORK_OF_A_RUN + candidate->steps.count + result.ticks / 16;
     conclude(self, &result.failure);
+}
+
+// False if the site has no more changes.
+static bool take_turn(const search *self, scenario *candidate) {
+    progress *shared = self->shared;
+    edit change = {
+        .world = candidate, .run = self->owner->run, .stats = &shared->effort.stats, .to_pass = shared->turn};
+    effort_add_edit(&shared->effort, candidate);
+    if (!self->changes->change(&change, shared->site)) {
+        shared->site++;
+        shared->turn = 0;
+        return false;
+    }
+    try_candidate(self, candidate);
+    return true;
 }
 
 static bool must_stop(const search *self) {
     const shrink_options *options = self->owner->options;
     progress *shared = self->shared;
-    shared->stopped = shared->stopped || shared->work > WORK_BUDGET ||
+    shared->stopped = shared->stopped || effort_spent(&shared->effort) > self->owner->budget ||
                       (options->should_stop != NULL && options->should_stop(options->user));
     return shared->stopped;
 }
@@ -99,14 +107,10 @@ static void search_in_child(void *user) {
             shared->finished = true;
             break;
         }
-        edit change = {.world = &candidate, .run = self->owner->run, .to_pass = shared->turn};
-        if (!self->changes->change(&change, shared->site)) {
-            shared->site++;
-            shared->turn = 0;
-            continue;
-        }
-        try_candidate(self, &candidate);
-        if (self->owner->child_for_each) {
+        uint32_t beats_before = isolation_position()->beats;
+        bool tried = take_turn(self, &candidate);
+        effort_add_beats(&shared->effort, &candidate, isolation_position()->beats - beats_before);
+        if (tried && self->owner->child_for_each) {
             break;
         }
     }
@@ -120,17 +124,18 @@ bool sweep(sweeper *self, const editor *changes, scenario *world) {
     size_t size = 0;
     search job = {.owner = self, .changes = changes, .shared = share(world, &size)};
     progress *shared = job.shared;
-    shared->work = self->work;
+    shared->effort = self->effort;
     while (!shared->finished && !must_stop(&job)) {
         failure death = {0};
-        if (!isolate(search_in_child, &job, CANDIDATE_HANG_MS, &death)) {
-            shared->work += death.oracle == ORACLE_HANG ? WORK_OF_A_HANG : WORK_OF_A_CRASH;
+        bool returned = isolate(search_in_child, &job, self->hang_ms, &death);
+        effort_add_child(&shared->effort, &death);
+        if (!returned) {
             death.failed = death.failed && shared->on_trial;
             conclude(&job, &death);
         }
     }
     bool improved = shared->improved;
-    self->work = shared->work;
+    self->effort = shared->effort;
     self->stopped = shared->stopped;
     scenario_copy(world, &shared->copies[shared->best]);
     shared_free(shared, size);

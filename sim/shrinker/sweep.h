@@ -6,11 +6,8 @@
 #define SIM_SHRINKER_SWEEP_H
 
 #include "sim/shrinker/edits.h"
+#include "sim/shrinker/effort.h"
 #include "sim/shrinker/shrinker.h"
-
-enum {
-    CANDIDATE_HANG_MS = 200 // short, since many candidates may hang
-};
 
 typedef struct sweeper {
     const shrink_options *options;
@@ -18,7 +15,9 @@ typedef struct sweeper {
     failure wanted;
     bool child_for_each; // once a candidate has been seen to affect later ones
     bool stopped;        // by the caller, or for want of budget
-    uint64_t work;       // about the steps run so far
+    uint32_t hang_ms;
+    uint64_t budget;
+    effort effort;
 } sweeper;
 
 // Improves `world` in place. False if no change was kept.

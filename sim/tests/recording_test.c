@@ -254,16 +254,16 @@ static void counts_and_failures_get_their_names(void **state) {
     parse(WORLD "net bob lose down\nalice transfer chest@1,0 bag\nsettle\nexpect bag count arrow 4\n");
     runner_run(the.run, &the.world, NULL, &(run_options){.stats = &stats}, &result);
     record_stats(&the.record, &stats);
-    const record_failure *found = record_add_failure(&the.record, &the.world, &result.failure);
-    assert_int_equal(found->line, 12);
-    assert_string_equal(found->oracle, "expectation");
+    const record_failure found = record_failure_of(&the.record, &the.world, &result.failure);
+    assert_int_equal(found.line, 12);
+    assert_string_equal(found.oracle, "expectation");
     FILE *out = open_output();
     report_json(out, &the.record);
     fclose(out);
     expect_output("\"transfer\": {\"success\": 1}", true);
     expect_output("\"faults\": {\"lost\": 1,", true);
     assert_int_equal(the.record.requests_changing, 1);
-    assert_int_equal(the.record.down.bytes, stats.bytes[1]);
+    assert_int_equal(the.record.traffic.down.bytes, stats.bytes[1]);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -16,6 +16,7 @@ typedef struct rig {
     shrink_options options;
     scenario failing, best;
     failure found, how;
+    shrink_ending ending;
     text printed;
     uint32_t improvements, last_length;
 } rig;
@@ -51,7 +52,7 @@ static failure run_text(const rig *self, scenario *out, const char *source) {
 static const char *shrink_and_print(rig *self) {
     assert_true(self->found.failed);
     self->how = self->found;
-    shrink(&self->failing, &self->options, &self->best, &self->how);
+    self->ending = shrink(&self->failing, &self->options, &self->best, &self->how);
     assert_true(same_signature(&self->how, &self->found));
     text_clear(&self->printed);
     scenario_print(&self->printed, &self->best);
@@ -157,9 +158,48 @@ static void stopping_leaves_the_best_so_far(void **state) {
     self->options =
         (shrink_options){.should_stop = once_improved, .improved = note_improvement, .user = self};
     (void)shrink_text(self, roundabout);
+    assert_int_equal(self->ending, SHRINK_STOPPED);
     assert_int_equal(self->improvements, 1);
     assert_int_equal(self->best.steps.count, self->last_length);
     assert_in_range(self->best.steps.count, 3, self->failing.steps.count - 1);
+}
+
+// The steps are few, and the work is in the keep-alives of the wait.
+static void traffic_counts_against_the_budget(void **state) {
+    rig *self = *state;
+    const char *quiet = "stashsim 1\nitem ore\nplayer zoe\ninventory cart slots=2 owner=zoe\n"
+                        "server add cart ore 1\ntick 1\nserver remove cart@0,0 count=-17\n";
+    stash_planted = DEFECT_NEGATIVE_COUNT;
+    self->options.budget = 10000000;
+    (void)shrink_text(self, quiet);
+    assert_int_equal(self->ending, SHRINK_FINISHED);
+
+    text busy = {0};
+    const char *wait = strstr(quiet, "tick 1") + strlen("tick 1");
+    text_printf(&busy, "%.*s000000%s", (int)(wait - quiet), quiet, wait);
+    char *first = strdup(shrink_text(self, text_string(&busy)));
+    assert_int_equal(self->ending, SHRINK_OUT_OF_BUDGET);
+    assert_string_equal(shrink_and_print(self), first);
+    free(first);
+    text_free(&busy);
+}
+
+static void idle_ticks_cost_nothing(void **state) {
+    rig *self = *state;
+    stash_planted = DEFECT_NEGATIVE_COUNT;
+    (void)shrink_text(self, "stashsim 1\nitem ore\ninventory cart slots=2\nserver add cart ore 1\n"
+                            "tick 999999999\nserver remove cart@0,0 count=-17\n");
+    assert_int_equal(self->ending, SHRINK_FINISHED);
+    assert_int_equal(self->best.steps.count, 2);
+}
+
+static void a_failure_that_does_not_repeat_is_left_whole(void **state) {
+    rig *self = *state;
+    stash_planted = DEFECT_NEGATIVE_COUNT;
+    self->how = run_text(self, &self->failing, roundabout);
+    stash_planted = DEFECT_NONE;
+    assert_int_equal(shrink(&self->failing, &self->options, &self->best, &self->how), SHRINK_NOT_REPEATED);
+    assert_int_equal(self->best.steps.count, self->failing.steps.count);
 }
 
 // A game that refuses every add, and breaks at those with certain counts.
@@ -251,6 +291,9 @@ int main(void) {
         TEST(random_loss_becomes_an_explicit_fault),
         TEST(hops_and_bystanders_go_and_chosen_names_stay),
         TEST(stopping_leaves_the_best_so_far),
+        TEST(traffic_counts_against_the_budget),
+        TEST(idle_ticks_cost_nothing),
+        TEST(a_failure_that_does_not_repeat_is_left_whole),
         TEST(a_crash_is_not_traded_for_another),
         TEST(a_hang_shrinks),
     };

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from program import PARTIAL_MERGE, PLANT, WORLD, ProgramTest, totals
 
 CAMPAIGN = ("fuzz", "--seed", 1, "--seeds", 400)
+STORED_SHARD = Path(__file__).resolve().parents[1] / "data/summary-schema-1"  # never to be renewed
 
 
 def workers_of(process):
@@ -37,7 +38,7 @@ class Campaign(ProgramTest):
         [failure] = one["failures"]
         self.assertEqual(int(failure["seed"]), one["runs"])
         self.assertTrue((self.folder / failure["scenario"]).with_suffix(".html").exists())
-        for path in (failure["scenario"], failure["original"]):
+        for path in (failure["scenario"], failure["whole_run"]):
             self.sim(1, "run", path, *PLANT)
             self.sim(0, "run", path)
 
@@ -109,6 +110,7 @@ class Mishaps(ProgramTest):
         process.kill()
         process.communicate()  # returns once the workers too have let go of the pipes
         self.assertTrue(self.saved_summary()["interrupted"])
+        self.assertGreater(self.saved_summary()["actions"], 0)
         for path in self.out.glob("*.scn"):
             self.sim(1, "run", path, *PLANT, "--out", "again")
         self.assertTrue(list(self.out.glob("*.whole.scn")))
@@ -133,6 +135,13 @@ class Mishaps(ProgramTest):
         self.assertIn("stashsim 1", done.stderr)
         self.assertEqual(list(self.out.iterdir()), [])
 
+    def test_a_link_is_written_through_and_stays_a_link(self):
+        self.write("real.scn", "")
+        (self.folder / "link.scn").symlink_to("real.scn")
+        self.sim(0, "replay", 1, "--save", "link.scn")
+        self.assertTrue((self.folder / "link.scn").is_symlink())
+        self.assertIn("stashsim 1", (self.folder / "real.scn").read_text())
+
 
 class Merge(ProgramTest):
     def shards(self, status, *flags):
@@ -151,9 +160,28 @@ class Merge(ProgramTest):
         self.assertEqual(totals(merged), totals(self.summary(1, *CAMPAIGN, *PLANT, "--keep-going")))
         [failure] = merged["failures"]
         self.assertEqual(failure["count"], merged["failed"])
-        for path in (failure["scenario"], failure["original"]):
+        for path in (failure["scenario"], failure["whole_run"]):
             self.assertTrue(path.startswith("all/"))
             self.sim(1, "run", path, *PLANT)
+
+    def test_a_summary_of_the_first_release_is_read_whole(self):
+        stored = json.loads((STORED_SHARD / "summary.json").read_text())
+        merged = self.summary(1, "merge", STORED_SHARD, "--out", "all")
+        [was], [now] = stored.pop("failures"), merged["failures"]
+        self.assertEqual((self.folder / now["scenario"]).read_text(), was["reproducer"])
+        self.assertEqual((self.folder / now["whole_run"]).read_text(),
+                         (STORED_SHARD / Path(was["whole_run"]).name).read_text())
+        was.update({key: "all/" + Path(was[key]).name for key in ("scenario", "file", "whole_run")})
+        self.assertEqual({key: now[key] for key in was}, was)
+        stored.update(schema=merged["schema"], command="merge", shards=0,
+                      warnings=[f"{STORED_SHARD}: {each}" for each in stored["warnings"]])
+        self.assertEqual({key: merged[key] for key in stored}, stored)
+
+    def test_a_summary_of_a_later_release_is_refused(self):
+        later = self.summary(0, "fuzz", "--seeds", 1)
+        later["schema"] += 1
+        self.write("later/summary.json", json.dumps(later))
+        self.assertRegex(self.sim(2, "merge", "later").stderr, "later/summary.json: has schema .*use a later stashsim")
 
     def test_missing_doubled_and_mismatched_shards_are_named(self):
         self.shards(0)

@@ -1,0 +1,14 @@
+// Runs failures again, for the timelines that reports show.
+#ifndef SIM_CAMPAIGN_ILLUSTRATION_H
+#define SIM_CAMPAIGN_ILLUSTRATION_H
+
+#include "sim/campaign/invocation.h"
+
+// What happened in a run of `world`, up to its failure `how` or to `until_tick` (0 for no limit). NULL where
+// the run dies before there is anything to show.
+const timeline *safe_timeline(invocation *self, const scenario *world, const failure *how,
+                              uint64_t until_tick);
+// Runs each failure's reproducer, for its failing line and its timeline.
+void illustrate_reproducers(invocation *self);
+
+#endif
