@@ -49,7 +49,7 @@ static const char *save_reports(invocation *self, const record *source) {
 }
 
 bool publish_unfinished(invocation *self) {
-    const char *problem = "the campaign is still running, or was killed";
+    const char *problem = "the campaign is still running, was killed, or could not write its last report";
     record unfinished = self->record;
     unfinished.interrupted = true;
     unfinished.problems = (record_strings){&problem, 1, 1};

@@ -1,6 +1,6 @@
 // `stashsim merge`.
-#include "sim/campaign/illustration.h"
 #include "sim/campaign/merge.h"
+#include "sim/campaign/illustration.h"
 
 #include <sys/stat.h>
 

@@ -59,6 +59,7 @@ static void on_step(tracer *base, runner *run, uint32_t index, const step *next)
     narrator *self = (narrator *)base;
     narration told = begin(self, run, TIMELINE_STEP, next->player, next->player);
     told.entry.line = next->line;
+    self->stepping = true;
     if (next->kind == STEP_COMMAND) {
         name_parties(&told, &next->command);
         told.entry.endpoint = next->command.who;
@@ -110,7 +111,7 @@ static void on_handled(tracer *base, runner *run, const stashsim_command *comman
     narration told = begin(self, run, TIMELINE_HANDLED, STASHSIM_SERVER, 0);
     name_parties(&told, command);
     told.handled = command;
-    if (origin != ORIGIN_TIMER && step_index < self->world->steps.count) {
+    if (self->stepping && origin != ORIGIN_TIMER && step_index < self->world->steps.count) {
         told.entry.line = self->world->steps.at[step_index].line;
     }
     narrate_outcome(&self->words, self->world, command, outcome);

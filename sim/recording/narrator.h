@@ -20,6 +20,7 @@ typedef struct narrator {
     const scenario *world;
     void (*tell)(struct narrator *self, runner *run, const narration *told);
     bool wordless_deliveries; // for a reader that has the words from the sending
+    bool stepping;            // the connects that open a run belong to no line
     text words;
 } narrator;
 

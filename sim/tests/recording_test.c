@@ -221,6 +221,7 @@ static void a_trace_tells_everything(void **state) {
     trace((trace_options){0});
     expect_output("step      line 10: alice transfer chest@1,0 bag\n", true);
     expect_output("handled   line 10: alice transfer chest:1 bag -> success", true);
+    expect_output("handled   alice connect -> success", true);
     expect_output(" [lost]: ", true);
     expect_output("answered  alice: success\n", true);
     expect_output("event     server: added bag:1 3 arrow at 0,0", true);

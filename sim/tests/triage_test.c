@@ -1,0 +1,62 @@
+// However many seeds fail, triage shrinks few and remembers little.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#include "core/harness/defects.h"
+#include "sim/campaign/triage.h"
+
+enum {
+    REPEATS = 60,
+    SAMPLED_REPEATS = 4 // the 1st, 2nd, 4th and 16th
+};
+
+static uint64_t find_failing_seed(invocation *context, run_result *result) {
+    subject what = {.kind = SUBJECT_SEED};
+    do {
+        assert_in_range(++what.seed, 1, 1000);
+        isolated_job job = subject_job(context, &what);
+        unisolated_run(&job, result);
+    } while (!result->failure.failed);
+    return what.seed;
+}
+
+static void a_failure_with_another_name_when_alone_is_not_shrunk_each_time(void **state) {
+    (void)state;
+    char folder[] = "/tmp/triage-XXXXXX";
+    invocation context = {.record = {.revision = "test"},
+                          .output = {.folder = mkdtemp(folder)},
+                          .program = "stashsim",
+                          .run = runner_create(NULL),
+                          .generator = generator_create(&(generator_options){0})};
+    triage sorter = {.invocation = &context};
+    stash_planted = DEFECT_MERGE_KEEPS_REST;
+    run_result seen;
+    uint64_t seed = find_failing_seed(&context, &seen);
+    seen.failure = (failure){.failed = true, .oracle = ORACLE_CRASH, .check = "elsewhere"};
+    for (int i = 0; i < REPEATS; i++) {
+        (void)triage_seed(&sorter, seed, &seen, UINT64_MAX);
+    }
+    assert_int_equal(context.record.failures.count, 1);
+    assert_int_equal(context.record.failures.at[0].count, REPEATS);
+    assert_in_range(sorter.precedents.count, 1, SAMPLED_REPEATS + 1);
+
+    output_discard(&context.output, context.record.failures.at[0].scenario);
+    output_discard(&context.output, context.record.failures.at[0].whole_run);
+    assert_int_equal(rmdir(folder), 0);
+    triage_free(&sorter);
+    output_free(&context.output);
+    record_free(&context.record);
+    generator_destroy(context.generator);
+    runner_destroy(context.run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_failure_with_another_name_when_alone_is_not_shrunk_each_time)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
