@@ -2,15 +2,6 @@
 
 #include <stdlib.h>
 
-// AddressSanitizer must see each block being freed.
-#if defined(__SANITIZE_ADDRESS__)
-#define POOL_BYPASSED 1
-#elif defined(__has_feature)
-#define POOL_BYPASSED __has_feature(address_sanitizer)
-#else
-#define POOL_BYPASSED 0
-#endif
-
 heap heap_of(const stash_allocator *allocator) {
     heap made = {0};
     if (allocator != NULL && allocator->allocate != NULL) {

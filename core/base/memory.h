@@ -4,6 +4,15 @@
 
 #include "core/base/base.h"
 
+// AddressSanitizer must see each block being freed.
+#if defined(__SANITIZE_ADDRESS__)
+#define POOL_BYPASSED 1
+#elif defined(__has_feature)
+#define POOL_BYPASSED __has_feature(address_sanitizer)
+#else
+#define POOL_BYPASSED 0
+#endif
+
 enum {
     POOL_CLASSES = 6,
     POOL_SMALLEST = 32,

@@ -19,13 +19,11 @@ static inline area stack_area(const contents *self, const stack *entry) {
     return item_area(catalog_item(self->catalog, entry->item), &self->layout, stack_spot(entry));
 }
 
-// The index of the first stack whose id is at least `id`.
+// The index of the first stack whose id is at least `id`. A product, since a branch would be mispredicted.
 static inline uint32_t contents_index(const contents *self, uint32_t id) {
     uint32_t low = 0;
-    for (uint32_t length = self->stacks.count; length > 0;) {
-        uint32_t half = length / 2;
-        low += self->stacks.at[low + half].id < id ? length - half : 0;
-        length = half;
+    for (uint32_t length = self->stacks.count; length > 0; length /= 2) {
+        low += (self->stacks.at[low + length / 2].id < id) * (length - length / 2);
     }
     return low;
 }

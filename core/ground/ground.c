@@ -35,10 +35,8 @@ static void unlink_pickup(ground *self, pickup *linked) {
 
 uint32_t ground_index(const ground *self, uint32_t id) {
     uint32_t low = 0;
-    for (uint32_t length = ground_count(self); length > 0;) {
-        uint32_t half = length / 2;
-        low += self->entries.at[self->first + low + half].id < id ? length - half : 0;
-        length = half;
+    for (uint32_t length = ground_count(self); length > 0; length /= 2) {
+        low += (self->entries.at[self->first + low + length / 2].id < id) * (length - length / 2);
     }
     return low;
 }

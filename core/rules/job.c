@@ -182,7 +182,7 @@ static void announce_refusal(job *self) {
         inventory *about = self->inventory != NULL ? self->inventory : self->target;
         stash_event *event = emit(self->world, STASH_EVENT_REFUSED, about, NULL, 0);
         // The core's own verbs stay private: later releases may give their numbers to others.
-        event->verb = self->op->verb <= STASH_RESPAWN || self->op->verb == STASH_CUSTOM ? self->op->verb : 0;
+        event->verb = verb_is_public(self->op->verb) ? self->op->verb : 0;
         event->result = self->outcome.result;
     }
 }
@@ -232,7 +232,7 @@ stash_outcome stash_run(stash_world *world, const stash_op *op) {
     if (op->verb == STASH_CUSTOM && op->data_size > STASH_MAX_CUSTOM_BYTES) {
         return (stash_outcome){.result = STASH_INVALID_COUNT};
     }
-    if (op->verb > STASH_RESPAWN && op->verb != STASH_CUSTOM && !on_client) {
+    if (!verb_is_public(op->verb) && !on_client) {
         return (stash_outcome){.result = STASH_NO_AUTHORITY};
     }
     uint32_t entered = world_enter(world);

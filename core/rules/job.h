@@ -7,15 +7,20 @@
 
 #include "core/world/world.h"
 
-// Verbs that only the core itself starts.
 enum {
-    VERB_LOAD = STASH_RESPAWN + 1,
+    LAST_PUBLIC_VERB = STASH_RESPAWN, // STASH_CUSTOM aside
+    // Verbs that only the core itself starts.
+    VERB_LOAD,
     VERB_APPLY,
     VERB_FIRE,
     VERB_EXPIRE,
     VERB_ROLL,
     VERB_COUNT
 };
+
+static inline bool verb_is_public(stash_verb verb) {
+    return (uint32_t)verb <= LAST_PUBLIC_VERB || verb == STASH_CUSTOM;
+}
 
 typedef struct job job;
 struct job {

@@ -3,6 +3,8 @@
 #include <malloc.h>
 #include <time.h>
 
+#include "sim/targets/recycler.h"
+
 double cpu_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
@@ -193,6 +195,7 @@ static void ignore_event(rules_host *host, uint16_t endpoint, const target_event
 }
 
 static size_t heap_in_use(void) {
+    recycler_drain();
     struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
 }

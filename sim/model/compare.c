@@ -45,18 +45,21 @@ static bool compare_trait(const comparison *at, const model_stack *stack, trait_
     return differs(at, "traits");
 }
 
-static bool compare_stack_details(const comparison *at, const model_stack *stack, const stashsim_row *row) {
+static bool traits_are_verified(const model_stack *stack, const stashsim_row *row) {
+    return stack->verified.data == row->data && stack->verified.secret == row->secret &&
+           memcmp(&stack->verified.traits, &stack->traits, sizeof stack->traits) == 0;
+}
+
+static bool compare_stack_details(const comparison *at, model_stack *stack, const stashsim_row *row) {
     cooldown_list cooldowns;
     cooldowns.count = 0;
-    if (at->holder->cooling.count > 0) {
+    if (at->holder->cooling.count > 0 && item_of(at->self, stack)->cooldown_ticks != 0) {
         model_read_cooldowns(at->self, at->holder, stack->id, &cooldowns);
     }
-    if (stack->traits.set == 0 && cooldowns.count == 0 && (row->data | row->secret | row->cooling) == 0) {
+    if (cooldowns.count == 0 && row->cooling == 0 && traits_are_verified(stack, row)) {
         return true;
     }
     stack_details found;
-    memset(found.traits, 0, sizeof found.traits);
-    found.cooling_count = 0;
     at->source->target->stack_details(at->source->self, at->source->endpoint, at->holder->number, row->id,
                                       &found);
     for (trait_kind kind = TRAIT_WEIGHT; kind < TRAIT_KIND_COUNT; kind++) {
@@ -65,6 +68,7 @@ static bool compare_stack_details(const comparison *at, const model_stack *stack
             return false;
         }
     }
+    stack->verified = (verified_traits){stack->traits, row->data, row->secret};
     if (cooldowns.count == found.cooling_count &&
         memcmp(cooldowns.left, found.cooling, cooldowns.count * sizeof *found.cooling) == 0) {
         return true;
@@ -141,21 +145,10 @@ static bool compare_rows(const comparison *at) {
     return true;
 }
 
-// Rows last only until the next call to the target, so the details are asked for from a copy.
 static bool compare_row_details(const comparison *at) {
-    model *self = at->self;
-    self->rows.count = 0;
     for (uint32_t i = 0; i < at->view->row_count; i++) {
-        const model_stack *stack = &at->holder->stacks.at[i];
+        model_stack *stack = &at->holder->stacks.at[i];
         const stashsim_row *row = &at->view->rows[i];
-        bool may_cool = at->holder->cooling.count > 0 && item_of(self, stack)->cooldown_ticks != 0;
-        if (stack->traits.set != 0 || may_cool || (row->data | row->secret | row->cooling) != 0) {
-            *ARRAY_ADD(self->rows) = *row;
-        }
-    }
-    for (uint32_t i = 0; i < self->rows.count; i++) {
-        const stashsim_row *row = &self->rows.at[i];
-        const model_stack *stack = model_find_stack(at->holder, row->id);
         if (!(at->source != NULL ? compare_stack_details(at, stack, row)
                                  : compare_shown_traits(at, stack, row))) {
             return false;

@@ -67,13 +67,8 @@ void model_forget_changes(model *self) {
 
 uint32_t model_stack_index(const model_holder *holder, uint32_t id) {
     uint32_t low = 0;
-    for (uint32_t high = holder->stacks.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (holder->stacks.at[middle].id < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    for (uint32_t length = holder->stacks.count; length > 0; length /= 2) {
+        low += (holder->stacks.at[low + length / 2].id < id) * (length - length / 2);
     }
     return low;
 }
@@ -162,13 +157,8 @@ void model_wind_clock(const model *self, model_holder *holder) {
 
 static uint32_t first_cooling(const model_holder *holder, uint32_t id) {
     uint32_t low = 0;
-    for (uint32_t high = holder->cooling.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (holder->cooling.at[middle].stack < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    for (uint32_t length = holder->cooling.count; length > 0; length /= 2) {
+        low += (holder->cooling.at[low + length / 2].stack < id) * (length - length / 2);
     }
     return low;
 }

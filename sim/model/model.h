@@ -49,6 +49,7 @@ void model_skip(model *self, const stashsim_outcome *outcome);
 // The holders that the last handled command changed in the model.
 uint32_t model_changed_holders(const model *self, const uint16_t **holders);
 
+// Here and below, a view must be a copy that outlasts calls to the target.
 bool model_compare(model *self, uint16_t holder, const stashsim_view *view, const model_source *source,
                    model_difference *difference);
 // Takes the holder over as observed.

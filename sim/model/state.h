@@ -18,6 +18,12 @@ typedef struct instance_traits {
     int32_t weight, mark;
 } instance_traits;
 
+// Traits that were found to be what a row's hashes stand for. All zeroes is true of any stack.
+typedef struct verified_traits {
+    instance_traits traits;
+    uint32_t data, secret;
+} verified_traits;
+
 // A stack, or on the ground a pickup.
 typedef struct model_stack {
     uint64_t key;
@@ -27,6 +33,7 @@ typedef struct model_stack {
     uint32_t flags, state;
     uint32_t adopted_data; // the row's hash, which a guess must carry along
     instance_traits traits;
+    verified_traits verified;
     bool rotated;
     bool flying; // this and the rest are a pickup's
     int32_t velocity_x, velocity_y;

@@ -15,13 +15,8 @@ typedef struct sighting {
 
 static row_floor *floor_of(replica *copy, uint32_t id) {
     uint32_t low = 0;
-    for (uint32_t high = copy->floors.count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (copy->floors.at[middle].id < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    for (uint32_t length = copy->floors.count; length > 0; length /= 2) {
+        low += (copy->floors.at[low + length / 2].id < id) * (length - length / 2);
     }
     if (low == copy->floors.count || copy->floors.at[low].id != id) {
         (void)ARRAY_ADD(copy->floors);

@@ -43,16 +43,11 @@ static inline void snapshot_clear(snapshot *out) {
     out->view = (stashsim_view){0};
 }
 
-// The index of the first row whose id is not below `id`.
+// The index of the first row whose id is not below `id`. No branch depends on the ids.
 static inline uint32_t row_position(const stashsim_row *rows, uint32_t count, uint32_t id) {
     uint32_t low = 0;
-    while (low < count) {
-        uint32_t middle = (low + count) / 2;
-        if (rows[middle].id < id) {
-            low = middle + 1;
-        } else {
-            count = middle;
-        }
+    for (; count > 0; count /= 2) {
+        low += (rows[low + count / 2].id < id) * (count - count / 2);
     }
     return low;
 }
@@ -60,6 +55,11 @@ static inline uint32_t row_position(const stashsim_row *rows, uint32_t count, ui
 static inline const stashsim_row *find_row(const stashsim_view *view, uint32_t id) {
     uint32_t at = row_position(view->rows, view->row_count, id);
     return at < view->row_count && view->rows[at].id == id ? &view->rows[at] : NULL;
+}
+
+// C forbids adding even 0 to NULL.
+static inline const stashsim_row *rows_from(const stashsim_row *rows, uint32_t index) {
+    return index > 0 ? rows + index : rows;
 }
 
 static inline row_walk walk_rows(const stashsim_view *first, const stashsim_view *second) {

@@ -70,20 +70,44 @@ static bool ids_ascend(watch *w, uint16_t holder, const stashsim_view *view) {
     return true;
 }
 
+// Notes the rows that differ. Returns whether some came or went; if none did, the copy is mended in place.
+static bool note_row_changes(watch *w, uint16_t holder, const stashsim_view *view) {
+    row_list *held = &w->holders.at[holder].held.rows;
+    uint32_t both = held->count < view->row_count ? held->count : view->row_count;
+    uint32_t at = 0;
+    for (; at < both; at++) {
+        if (!rows_identical(&held->at[at], &view->rows[at])) {
+            if (held->at[at].id != view->rows[at].id) {
+                break;
+            }
+            note_row_change(w, holder, (row_pair){&held->at[at], &view->rows[at]});
+            held->at[at] = view->rows[at];
+        }
+    }
+    if (at == held->count && at == view->row_count) {
+        return false;
+    }
+    row_pair pair;
+    for (row_walk walk = {rows_from(held->at, at), rows_from(view->rows, at), held->count - at,
+                          view->row_count - at};
+         next_pair(&walk, &pair);) {
+        if (pair.first == NULL || pair.second == NULL || !rows_identical(pair.first, pair.second)) {
+            note_row_change(w, holder, pair);
+        }
+    }
+    return true;
+}
+
 static void update_holder(watch *w, uint16_t holder) {
     shadow *copy = &w->holders.at[holder];
     const stashsim_view *old = &copy->held.view;
     stashsim_view view;
     observe(w, STASHSIM_SERVER, holder, &view);
-    bool settings_changed = !settings_identical(old, &view);
     uint32_t first = w->row_changes.count;
-    row_pair pair;
-    for (row_walk walk = walk_rows(old, &view); next_pair(&walk, &pair);) {
-        if (pair.first == NULL || pair.second == NULL || !rows_identical(pair.first, pair.second)) {
-            note_row_change(w, holder, pair);
-        }
-    }
-    if ((!settings_changed && first == w->row_changes.count) || !ids_ascend(w, holder, &view)) {
+    bool ids_changed = note_row_changes(w, holder, &view);
+    bool settings_changed = !settings_identical(old, &view);
+    if ((!settings_changed && first == w->row_changes.count) ||
+        (ids_changed && !ids_ascend(w, holder, &view))) {
         return;
     }
     holder_change *change = ARRAY_ADD(w->changes);
@@ -98,7 +122,9 @@ static void update_holder(watch *w, uint16_t holder) {
         *ARRAY_ADD(copy->owners) = (tenure){w->moment, view.owner};
     }
     copy->reported = true;
-    snapshot_take(&copy->held, &view);
+    if (ids_changed || settings_changed) {
+        snapshot_take(&copy->held, &view);
+    }
 }
 
 void shadow_update(watch *w) {

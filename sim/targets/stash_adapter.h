@@ -51,6 +51,7 @@ struct stash_adapter {
     uint16_t declared;    // inventories that aren't starters
     uint32_t handle_base; // a declared inventory's handle is this plus its number
     uint32_t tags[MAX_TAGS];
+    stash_allocator allocator;
     stash_catalog *catalog;
     heap numbers;                      // the runtime states
     stash_endpoint *endpoints;         // the server first
@@ -139,7 +140,8 @@ stash_result adapter_checkpoint(stash_adapter *self, const stashsim_command *com
 stash_result adapter_restore(stash_adapter *self);
 
 // stash_views.c
-stashsim_row adapter_event_row(const stash_stack *snapshot);
+// Fills in place, since copying a struct that was just written field by field stalls the processor.
+void adapter_event_row(const stash_stack *snapshot, stashsim_row *row);
 void adapter_observe(void *target, uint16_t endpoint, uint16_t holder, stashsim_view *view);
 void adapter_observe_confirmed(void *target, uint16_t player, uint16_t holder, stashsim_view *view);
 void adapter_stack_details(void *target, uint16_t endpoint, uint16_t holder, uint32_t id, stack_details *out);

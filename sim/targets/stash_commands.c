@@ -44,6 +44,10 @@ static const uint8_t core_verbs[VERB_LIMIT] = {[STASHSIM_MOVE] = STASH_MOVE,
                                                [STASHSIM_EXPIRE] = VERB_EXPIRE,
                                                [STASHSIM_ROLL] = VERB_ROLL};
 
+static uint32_t core_verb_of(uint32_t verb) {
+    return core_verbs[verb] != 0 ? core_verbs[verb] : FIRST_BORROWED_VERB + verb;
+}
+
 // An operation, with what it points to.
 typedef struct built_op {
     stash_op op;
@@ -105,28 +109,26 @@ static void build_details(const stash_adapter *self, const stash_world *world,
 
 static void build_op(const stash_adapter *self, const stash_world *world, const stashsim_command *command,
                      built_op *built) {
-    uint32_t verb = core_verbs[command->verb];
     bool thrown = has_flag(command, STASHSIM_THROWN);
     stash_point point = {command->x, command->y};
-    built->op =
-        (stash_op){.size = sizeof(stash_op),
-                   .verb = (stash_verb)(verb != 0 ? verb : FIRST_BORROWED_VERB + (uint32_t)command->verb),
-                   .player = command->who,
-                   .subject = command->player,
-                   .inventory = handle_of_holder(self, command->holder),
-                   .target = handle_of_holder(self, command->target),
-                   .stack = command->stack,
-                   .item = command->item,
-                   .count = command->count,
-                   .at = point,
-                   .placed = has_flag(command, STASHSIM_PLACED),
-                   .rotated = has_flag(command, STASHSIM_ROTATED),
-                   .swap = has_flag(command, STASHSIM_SWAP),
-                   .replace = has_flag(command, STASHSIM_REPLACE),
-                   .dry = has_flag(command, STASHSIM_DRY),
-                   .velocity = thrown ? point : (stash_point){0, 0},
-                   .scatter = (int32_t)MIN(command->value, MAX_COORDINATE),
-                   .value = command->value};
+    built->op = (stash_op){.size = sizeof(stash_op),
+                           .verb = (stash_verb)core_verb_of(command->verb),
+                           .player = command->who,
+                           .subject = command->player,
+                           .inventory = handle_of_holder(self, command->holder),
+                           .target = handle_of_holder(self, command->target),
+                           .stack = command->stack,
+                           .item = command->item,
+                           .count = command->count,
+                           .at = point,
+                           .placed = has_flag(command, STASHSIM_PLACED),
+                           .rotated = has_flag(command, STASHSIM_ROTATED),
+                           .swap = has_flag(command, STASHSIM_SWAP),
+                           .replace = has_flag(command, STASHSIM_REPLACE),
+                           .dry = has_flag(command, STASHSIM_DRY),
+                           .velocity = thrown ? point : (stash_point){0, 0},
+                           .scatter = (int32_t)MIN(command->value, MAX_COORDINATE),
+                           .value = command->value};
     if (is_game_verb(command->verb)) {
         adapter_build_game_verb(command, &built->op, built->data);
         return;
@@ -137,12 +139,17 @@ static void build_op(const stash_adapter *self, const stash_world *world, const 
     }
 }
 
-static uint16_t verb_of_op(const stash_op *op, bool requested) {
-    uint32_t verb = 1;
-    while (verb < VERB_LIMIT &&
-           (uint32_t)op->verb != (core_verbs[verb] != 0 ? core_verbs[verb] : FIRST_BORROWED_VERB + verb)) {
-        verb++;
+// VERB_LIMIT if there is none.
+static uint32_t sim_verb_of(uint32_t core_verb) {
+    static uint8_t inverse[UINT8_MAX + 1];
+    for (uint32_t verb = inverse[STASH_MOVE] == 0 ? VERB_LIMIT - 1 : 0; verb > 0; verb--) {
+        inverse[core_verb_of(verb)] = (uint8_t)verb;
     }
+    return core_verb <= UINT8_MAX && inverse[core_verb] != 0 ? inverse[core_verb] : VERB_LIMIT;
+}
+
+static uint16_t verb_of_op(const stash_op *op, bool requested) {
+    uint32_t verb = sim_verb_of(op->verb);
     // What garbage asks for, if it is no verb that a scenario's player can say, is as good as an add.
     bool sayable = verb <= STASHSIM_CLOSE ||
                    (verb >= STASHSIM_ADD && verb <= STASHSIM_IMPORT && verb != STASHSIM_CHECKPOINT &&
@@ -295,8 +302,7 @@ static stash_outcome load_into(stash_adapter *self, const stashsim_command *comm
     return (stash_outcome){.result = result, .count = report.loaded};
 }
 
-static stash_outcome run_on_server(stash_adapter *self, const stashsim_command *command,
-                                   const built_op *built) {
+static stash_outcome run_on_server(stash_adapter *self, const stashsim_command *command, stash_op *op) {
     switch (command->who == STASHSIM_SERVER ? command->verb : 0) {
     case STASHSIM_SAVE:
     case STASHSIM_CHECKPOINT:
@@ -316,10 +322,9 @@ static stash_outcome run_on_server(stash_adapter *self, const stashsim_command *
     default:
         break;
     }
-    stash_op op = built->op;
     // A host's verb that the core has no public number for is refused as an add is.
-    op.verb = op.verb > STASH_RESPAWN && op.verb != STASH_CUSTOM ? STASH_ADD : op.verb;
-    return stash_run(adapter_server(self), &op);
+    op->verb = verb_is_public(op->verb) ? op->verb : STASH_ADD;
+    return stash_run(adapter_server(self), op);
 }
 
 static stash_outcome run_on_client(stash_world *world, const stashsim_command *command,
@@ -354,7 +359,7 @@ stashsim_outcome adapter_submit(void *target, const stashsim_command *command) {
     self->submitted = command;
     self->awaits_submitted = true;
     stash_outcome outcome =
-        on_server ? run_on_server(self, command, &built) : run_on_client(world, command, &built);
+        on_server ? run_on_server(self, command, &built.op) : run_on_client(world, command, &built);
     self->submitted = outer;
     self->awaits_submitted = false;
     stashsim_outcome told = {

@@ -1,6 +1,6 @@
 // A scenario's items, traits and inventories, as a game would define them to libstash.
 #include "core/items/traits.h"
-#include "sim/targets/audit/audit.h"
+#include "sim/targets/stash_adapter.h"
 
 static const uint32_t trait_types[TRAIT_KIND_COUNT] = {[TRAIT_WEIGHT] = STASH_TRAIT_WEIGHT,
                                                        [TRAIT_BOUND] = STASH_TRAIT_BOUND,
@@ -206,9 +206,8 @@ void adapter_define_catalog(stash_adapter *self) {
     for (uint32_t tag = 0; tag < world->tags.count; tag++) {
         self->tags[tag] = stash_tag(world->tags.at[tag]);
     }
-    const stash_allocator *allocator = self->audit != NULL ? &self->audit->allocator : NULL;
-    self->numbers = heap_of(allocator);
-    self->catalog = stash_catalog_create(allocator);
+    self->numbers = heap_of(&self->allocator);
+    self->catalog = stash_catalog_create(&self->allocator);
     ASSERT(self->catalog != NULL);
     define_types(self);
     adapter_define_game_types(self);

@@ -27,7 +27,8 @@ static void report_change(void *user, stash_inventory handle) {
 static void report_eviction(void *user, const stack *evicted) {
     stash_adapter *self = ((stash_endpoint *)user)->adapter;
     stash_stack snapshot = stack_snapshot(self->catalog, evicted, true);
-    stashsim_row row = adapter_event_row(&snapshot);
+    stashsim_row row;
+    adapter_event_row(&snapshot, &row);
     self->host->base.declare(&self->host->base, &row, -(int64_t)evicted->count);
 }
 
@@ -65,11 +66,15 @@ static void listen(void *user, stash_world *world, const stash_event *event) {
         self->host->base.answered(&self->host->base, at->number, (stashsim_result)event->result);
         return;
     }
-    target_event told = {(event_kind)event->kind, holder_of_handle(self, event->inventory), event->operation,
-                         event->amount, adapter_event_row(&event->stack)};
+    target_event told;
+    told.kind = (event_kind)event->kind;
+    told.holder = holder_of_handle(self, event->inventory);
+    told.operation = event->operation;
+    told.amount = event->amount;
     if (told.holder == STASHSIM_NOWHERE || self->quiet) {
         return;
     }
+    adapter_event_row(&event->stack, &told.row);
     self->host->event(self->host, at->number, &told);
     if (at->number == STASHSIM_SERVER && moments[told.kind] != 0) {
         run_hooks(self, (hook_moment)moments[told.kind], event->inventory, event->stack.item);
@@ -78,10 +83,9 @@ static void listen(void *user, stash_world *world, const stash_event *event) {
 
 static stash_world_def world_def_of(stash_endpoint *endpoint, uint64_t now) {
     const settings *from = &endpoint->adapter->scenario->settings;
-    const audit *auditor = endpoint->adapter->audit;
     return (stash_world_def){.size = sizeof(stash_world_def),
                              .catalog = endpoint->adapter->catalog,
-                             .allocator = auditor != NULL ? auditor->allocator : (stash_allocator){0},
+                             .allocator = endpoint->adapter->allocator,
                              .now = now,
                              .tick_rate = from->tick_rate,
                              .max_players = endpoint->adapter->players,

@@ -1,6 +1,7 @@
 // libstash's target table.
 #include "core/net/client.h"
 #include "sim/targets/audit/audit.h"
+#include "sim/targets/recycler.h"
 
 static void *create(const stashsim_world *declared, stashsim_host *host) {
     (void)declared;
@@ -21,6 +22,7 @@ static void *create(const stashsim_world *declared, stashsim_host *host) {
     }
     ARRAY_RESERVE(self->slots, world->slots.count);
     self->audit = world->settings.audit != 0 && current_game.table == NULL ? audit_create(self) : NULL;
+    self->allocator = self->audit != NULL ? self->audit->allocator : recycling_allocator();
     adapter_define_catalog(self);
     adapter_start_server(self, false);
     return self;

@@ -52,18 +52,19 @@ static inline void hash_shared(stashsim_row *row, const blob_data *traits, const
     }
 }
 
-stashsim_row adapter_event_row(const stash_stack *snapshot) {
-    stashsim_row row = {.key = snapshot->key,
-                        .id = snapshot->id,
-                        .item = snapshot->item,
-                        .count = snapshot->count,
-                        .x = snapshot->at.x,
-                        .y = snapshot->at.y,
-                        .flags = snapshot->flags,
-                        .weight = snapshot->weight,
-                        .rotated = snapshot->rotated};
-    hash_shared(&row, snapshot->private_traits, snapshot->private_cooldowns);
-    return row;
+void adapter_event_row(const stash_stack *snapshot, stashsim_row *row) {
+    row->key = snapshot->key;
+    row->id = snapshot->id;
+    row->item = snapshot->item;
+    row->count = snapshot->count;
+    row->x = snapshot->at.x;
+    row->y = snapshot->at.y;
+    row->data = row->secret = row->state = row->cooling = 0;
+    row->flags = snapshot->flags;
+    row->weight = snapshot->weight;
+    row->rotated = snapshot->rotated;
+    row->misbound = 0;
+    hash_shared(row, snapshot->private_traits, snapshot->private_cooldowns);
 }
 
 static bool reads_another_entry(const stack *entry, stash_inventory handle) {

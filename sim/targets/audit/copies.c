@@ -136,7 +136,8 @@ uint64_t hash_world(stash_world *world) {
 uint64_t hash_stacks(const stash_view *view) {
     uint64_t hash = 0;
     for (stash_stack each = {0}; stash_next_stack(view, each.id, &each);) {
-        stashsim_row row = adapter_event_row(&each);
+        stashsim_row row;
+        adapter_event_row(&each, &row);
         row.key = row.secret = 0;
         row.weight = 0; // which a server-only trait may set
         row.state = each.runtime != NULL ? *(const uint32_t *)stash_runtime_state(each.runtime) : 0;

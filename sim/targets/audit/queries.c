@@ -24,7 +24,8 @@ static stash_point extent_of(const inquiry *self, const stashsim_row *row) {
 }
 
 static bool is_row(const inquiry *self, const stash_stack *snapshot, const stashsim_row *row) {
-    stashsim_row told = adapter_event_row(snapshot);
+    stashsim_row told;
+    adapter_event_row(snapshot, &told);
     told.state = row->state;
     told.misbound = row->misbound;
     stash_point size = extent_of(self, row);
