@@ -23,6 +23,11 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+enum {
+    LAST_ANSWER = STASH_WRITE_FAILED, // the results after it tell a client of its own request
+    LAST_BUILT_IN_TRAIT = STASH_TRAIT_DISABLED
+};
+
 typedef struct span {
     const uint8_t *bytes;
     size_t size;

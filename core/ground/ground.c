@@ -57,7 +57,7 @@ pickup *ground_prepare(store *memory, ground *self) {
     return made != NULL ? memset(made, 0, sizeof *made) : NULL;
 }
 
-void ground_discard(store *memory, pickup *unused) {
+static void ground_discard(store *memory, pickup *unused) {
     pool_give(&memory->heap, unused, sizeof *unused);
 }
 

@@ -46,9 +46,8 @@ static inline pickup *ground_at(const ground *self, uint32_t index) {
 INTERNAL uint32_t ground_index(const ground *self, uint32_t id);
 INTERNAL pickup *ground_find(const ground *self, uint32_t id);
 
-// A zeroed pickup for which the ground has room, or NULL when out of memory. Insert it or discard it.
+// A zeroed pickup for which the ground has room, or NULL when out of memory. Insert it next.
 INTERNAL pickup *ground_prepare(store *memory, ground *self);
-INTERNAL void ground_discard(store *memory, pickup *unused);
 INTERNAL void ground_insert(store *memory, ground *self, pickup *added);
 INTERNAL void ground_move(ground *self, pickup *moved, stash_point to);
 INTERNAL void ground_stop(ground *self, pickup *stopped);

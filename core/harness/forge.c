@@ -18,7 +18,7 @@ void stash_forge_packet(stash_world *world, stash_player player, const uint8_t *
     channel_begin(link, world->now, &packet);
     if (size > 0) {
         packet.flags |= bytes[0] & PACKET_HAS_STREAM;
-        put_bytes(&packet.out, bytes + 1, MIN(size - 1, STASH_MAX_PACKET_SIZE - STASH_PACKET_HEADER_SIZE));
+        put_bytes(&packet.out, bytes + 1, MIN(size - 1, STASH_MAX_PACKET_SIZE - PACKET_HEADER_SIZE));
     }
     channel_send(world, link, &packet);
 }

@@ -118,7 +118,7 @@ stash_result stash_define_trait_type(stash_catalog *catalog, const stash_trait_t
     read_sized(&copy, sizeof copy, def);
     if (copy.type < STASH_TRAIT_FIRST_CUSTOM || copy.type > STASH_TRAIT_LAST_CUSTOM ||
         catalog_trait_type(catalog, copy.type) != NULL ||
-        (copy.parent > STASH_TRAIT_DISABLED && catalog_trait_type(catalog, copy.parent) == NULL)) {
+        (copy.parent > LAST_BUILT_IN_TRAIT && catalog_trait_type(catalog, copy.parent) == NULL)) {
         return STASH_INVALID_DEFINITION;
     }
     if (!VEC_ROOM(&catalog->heap, catalog->trait_types, 1)) {

@@ -3,8 +3,10 @@
 #include "core/items/catalog.h"
 
 bool traits_find(span traits, uint32_t type, stash_trait *trait) {
-    for (reader in = reader_of(traits); traits_next(&in, trait);) {
-        if (trait->type == type) {
+    stash_trait each;
+    for (reader in = reader_of(traits); traits_next(&in, &each);) {
+        if (each.type == type) {
+            *trait = each;
             return true;
         }
     }
@@ -52,7 +54,7 @@ stash_result traits_merge(const stash_catalog *catalog, span base, uint32_t clea
                           size_t set_count, writer *out) {
     for (size_t i = 0; i < set_count; i++) {
         if (!trait_is_sound(&set[i]) ||
-            (set[i].type > STASH_TRAIT_DISABLED && catalog_trait_type(catalog, set[i].type) == NULL)) {
+            (set[i].type > LAST_BUILT_IN_TRAIT && catalog_trait_type(catalog, set[i].type) == NULL)) {
             return STASH_INVALID_DEFINITION;
         }
     }

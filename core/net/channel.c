@@ -204,7 +204,7 @@ size_t channel_packet_budget(const channel *self) {
 }
 
 static void begin_packet(outgoing_packet *packet) {
-    packet->out = (writer){packet->bytes, STASH_PACKET_HEADER_SIZE, sizeof packet->bytes};
+    packet->out = (writer){packet->bytes, PACKET_HEADER_SIZE, sizeof packet->bytes};
     packet->flags = 0;
     packet->includes = 0;
     packet->changes = packet->round = 0;
@@ -250,7 +250,7 @@ void channel_send(stash_world *world, channel *self, outgoing_packet *packet) {
     size_t size = packet->out.size;
     ASSERT(size <= STASH_MAX_PACKET_SIZE);
     stash_player sender = self->player;
-    if (size > STASH_PACKET_HEADER_SIZE || (packet->flags & PACKET_WANTS_ACK) != 0) {
+    if (size > PACKET_HEADER_SIZE || (packet->flags & PACKET_WANTS_ACK) != 0) {
         packet->flags |= PACKET_WANTS_ACK;
         self->asked_at = world->now;
         sender = self->claimed != 0 ? self->claimed : sender;

@@ -1,7 +1,6 @@
-// A client's connection, and the calls of stash/net.h that serve both ends.
+// A client's connection.
 #include "core/net/client.h"
 
-#include "core/net/server.h"
 #include "core/rules/job.h"
 
 bool client_create(stash_world *world) {
@@ -38,7 +37,7 @@ static void mark_client_events(stash_world *world, uint32_t number) {
     world->events.depth = world->depth;
 }
 
-static void end_if_failed(stash_world *world) {
+void client_end_if_failed(stash_world *world) {
     client *self = world->client;
     if (!self->channel.failed || !self->status.connected) {
         return;
@@ -77,7 +76,7 @@ stash_outcome client_request(stash_world *world, const stash_op *op) {
             predict(world, &asked);
         }
     }
-    end_if_failed(world);
+    client_end_if_failed(world);
     return self->status.connected
                ? (stash_outcome){.result = STASH_SENT, .id = self->answered + self->pending.count}
                : (stash_outcome){.result = STASH_NOT_CONNECTED};
@@ -86,7 +85,7 @@ stash_outcome client_request(stash_world *world, const stash_op *op) {
 // `pending` keeps the answered ones until the packet is done; `*done` counts them.
 static void read_result(stash_world *world, reader *in, uint32_t *done) {
     client *self = world->client;
-    stash_result result = (stash_result)get_up_to(in, STASH_WRITE_FAILED);
+    stash_result result = (stash_result)get_up_to(in, LAST_ANSWER);
     int64_t count = (int64_t)(get_varint(in) & INT64_MAX);
     if (!reader_require(in, !in->failed && *done < self->pending.count) || !client_reserve_events(world, 2)) {
         return;
@@ -153,7 +152,7 @@ static void read_payload(stash_world *world, const packet_header *header, reader
     self->answered += done;
 }
 
-static void client_receive(stash_world *world, uint64_t now, span bytes) {
+void client_receive(stash_world *world, uint64_t now, span bytes) {
     client *self = world->client;
     packet_header header;
     reader payload;
@@ -167,7 +166,7 @@ static void client_receive(stash_world *world, uint64_t now, span bytes) {
             read_payload(world, &header, &payload);
         }
     }
-    end_if_failed(world);
+    client_end_if_failed(world);
 }
 
 void client_tick(stash_world *world) {
@@ -180,13 +179,13 @@ void client_tick(stash_world *world) {
          count++) {
         outgoing_packet packet;
         if (channel_begin(link, world->now, &packet) || channel_has_news(link, false)) {
-            channel_write_stream(link, &packet, channel_packet_budget(link) - STASH_PACKET_HEADER_SIZE - 16);
+            channel_write_stream(link, &packet, channel_packet_budget(link) - PACKET_HEADER_SIZE - 16);
         }
         channel_send(world, link, &packet);
     }
     if (link->failed) {
         uint32_t entered = world_enter(world);
-        end_if_failed(world);
+        client_end_if_failed(world);
         world_leave(world, entered);
     }
 }
@@ -195,56 +194,4 @@ uint64_t client_wake(const stash_world *world) {
     const channel *link = &world->client->channel;
     uint64_t send = channel_send_wake(link, false);
     return link->failed ? STASH_NEVER : MIN(send, channel_silence_wake(link));
-}
-
-void stash_receive(stash_world *world, uint64_t now, stash_player player, const uint8_t *bytes, size_t size) {
-    if (world_is_busy(world)) {
-        return;
-    }
-    if (world->client != NULL) {
-        uint32_t entered = world_enter(world);
-        client_receive(world, MIN(now, MAX_TICK), (span){bytes, size});
-        world_leave(world, entered);
-    } else if (player_exists(world, player)) {
-        server_receive(world, MIN(now, MAX_TICK), player, (span){bytes, size});
-    }
-}
-
-stash_result stash_disconnect(stash_world *world, stash_player player) {
-    if (world->client == NULL) {
-        return run_own_op(world, &(stash_op){.verb = STASH_LEAVE, .subject = player}, FROM_CALLER).result;
-    }
-    uint32_t entered = world_enter(world);
-    channel_fail(&world->client->channel, STASH_ENDED_BY_CHOICE);
-    end_if_failed(world);
-    world_leave(world, entered);
-    return STASH_SUCCESS;
-}
-
-void stash_set_bandwidth(stash_world *world, stash_player player, uint32_t bytes_per_second) {
-    channel *link = world->client != NULL ? &world->client->channel : NULL;
-    if (link == NULL && player_exists(world, player)) {
-        world->players[player].bytes_per_second = bytes_per_second;
-        link = world->players[player].connection != NULL ? &world->players[player].connection->channel : NULL;
-    }
-    if (link != NULL && link->bytes_per_second != bytes_per_second) {
-        link->bytes_per_second = bytes_per_second;
-        link->busy_until = 0;
-    }
-}
-
-stash_connection_status stash_connection_status_of(const stash_world *world, stash_player player) {
-    stash_connection_status status = {.idle = true};
-    if (world->client != NULL) {
-        status = world->client->status;
-        status.idle = !status.connected || channel_is_idle(&world->client->channel);
-    } else if (player_exists(world, player)) {
-        const connection *self = world->players[player].connection;
-        status = world->players[player].status;
-        status.connected = self != NULL;
-        status.idle =
-            self == NULL || (channel_is_idle(&self->channel) && changes_count(&self->pending) == 0 &&
-                             !self->has_unread && !self->channel.failed);
-    }
-    return status;
 }

@@ -19,6 +19,9 @@ struct client {
 INTERNAL bool client_create(stash_world *world);
 INTERNAL void client_free(stash_world *world);
 INTERNAL stash_outcome client_request(stash_world *world, const stash_op *op);
+// These two lie between world_enter and world_leave.
+INTERNAL void client_receive(stash_world *world, uint64_t now, span bytes);
+INTERNAL void client_end_if_failed(stash_world *world);
 INTERNAL void client_tick(stash_world *world);
 INTERNAL uint64_t client_wake(const stash_world *world);
 // Makes room for events, or else fails the connection.

@@ -116,7 +116,7 @@ static void fill_packet(outbox *self, outgoing_packet *packet, bool probing, boo
     bool alone = to->needs_room && has_changes;
     to->needs_room = false;
     if (!alone) {
-        size_t room = budget - STASH_PACKET_HEADER_SIZE - 16;
+        size_t room = budget - PACKET_HEADER_SIZE - 16;
         channel_write_stream(link, packet, has_changes ? room / 2 : room);
     }
     // The header says which requests the packet includes, so their effects ride along until they are acked.

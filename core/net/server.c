@@ -88,8 +88,9 @@ void server_receive(stash_world *world, uint64_t now, stash_player player, span 
         changes_settle(world, self, &packet, lost);
     }
     if (reader_has_more(&payload)) {
+        uint32_t unread = link->incoming.count;
         channel_read_stream(world, link, &header, &payload, MAX_UNREAD_BYTES);
-        self->has_unread = true;
+        self->has_unread |= link->incoming.count > unread;
         self->requester = DEFECT(REQUESTER_FROM_PACKET) ? header.player : player;
     }
     if (payload.failed || reader_has_more(&payload)) {

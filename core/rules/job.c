@@ -110,7 +110,7 @@ static stash_result find_stack(job *self, uint32_t shape) {
 static stash_result plan_custom(job *self) {
     const stash_world_def *def = &self->world->def;
     stash_result result = def->custom(def->user, self->world, self->op);
-    return (uint32_t)result <= STASH_WRITE_FAILED ? result : STASH_NOT_ALLOWED; // the rest are no answers
+    return (uint32_t)result <= LAST_ANSWER ? result : STASH_NOT_ALLOWED;
 }
 
 static verb_rule rule_of(const job *self) {

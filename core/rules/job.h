@@ -1,7 +1,8 @@
 // One operation on its way through plan, commit and events.
 //
-// A planner reads the state, asks hooks and appends edits; it changes nothing. Hooks can run other
-// operations, so planners hold stacks by value and edits by index.
+// A planner reads the state, asks hooks and appends edits; it changes nothing, unless its verb is a
+// compound one, which runs its children instead. Hooks can run other operations, so planners hold stacks by
+// value and edits by index.
 #ifndef CORE_RULES_JOB_H
 #define CORE_RULES_JOB_H
 
@@ -83,11 +84,10 @@ INTERNAL void job_fail_for_memory(job *self);
 // Marks the events that follow as this operation's.
 INTERNAL void job_mark_events(job *self);
 
-static inline void job_edit(job *self, edit_kind kind, inventory *holder, const stack *after,
-                            int32_t amount) {
+static inline void job_edit(job *self, edit_kind kind, inventory *holder, const stack *after, int32_t note) {
     stash_world *world = self->world;
     if (VEC_ROOM(world_heap(world), world->edits, 1)) {
-        world->edits.at[world->edits.count++] = (edit){kind, amount, holder, *after};
+        world->edits.at[world->edits.count++] = (edit){kind, note, holder, *after};
     } else {
         self->out_of_memory = true;
     }

@@ -7,8 +7,8 @@
 static int biggest_first(const void *a, const void *b) {
     const edit *first = a;
     const edit *second = b;
-    if (first->amount != second->amount) {
-        return first->amount > second->amount ? -1 : 1;
+    if (first->note != second->note) {
+        return first->note > second->note ? -1 : 1;
     }
     return (first->after.id > second->after.id) - (first->after.id < second->after.id);
 }

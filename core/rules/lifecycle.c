@@ -117,7 +117,7 @@ stash_result plan_kill(job *self) {
     victim->dead = victim->dead || (!self->out_of_memory && !self->op->dry);
     for (uint32_t i = 0; i < job_edit_count(self) && !self->out_of_memory; i++) {
         self->out_of_memory =
-            !drop_body_inventory(self, job_edits(self)[i].after.id, job_edits(self)[i].amount != 0);
+            !drop_body_inventory(self, job_edits(self)[i].after.id, job_edits(self)[i].note != 0);
     }
     world->edits.count = self->first_edit;
     return STASH_SUCCESS;

@@ -135,7 +135,7 @@ static void fill_offers(job *self, uint32_t first, const contents *state, cargo 
     uint32_t at = first;
     for (; count > 0 && at < world->edits.count; at++) {
         edit *offer = &world->edits.at[at];
-        int32_t amount = MIN(count, offer->amount);
+        int32_t amount = MIN(count, offer->note);
         if (offer->kind == EDIT_UPDATE) {
             cargo_land_on(self, units, amount, offer->inventory, &offer->after);
         } else {

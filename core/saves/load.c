@@ -144,7 +144,7 @@ static void place_the_rest(job *self, uint32_t first, uint64_t *cells) {
     uint32_t kept = first;
     for (uint32_t i = first; i < job_edit_count(self) && !self->out_of_memory; i++) {
         edit *change = &job_edits(self)[i];
-        if (change->amount == PLACED || find_place(self, cells, &change->after)) {
+        if (change->note == PLACED || find_place(self, cells, &change->after)) {
             split_surplus(self, i);
             job_edits(self)[kept++] = job_edits(self)[i];
         }
@@ -159,7 +159,7 @@ static int by_saved_id(const void *a, const void *b) {
     if (first->after.id != second->after.id) {
         return first->after.id < second->after.id ? -1 : 1;
     }
-    return first->amount - second->amount;
+    return first->note - second->note;
 }
 
 static int by_saved_key(const void *a, const void *b) {
@@ -168,7 +168,7 @@ static int by_saved_key(const void *a, const void *b) {
     if (first->after.key != second->after.key) {
         return first->after.key < second->after.key ? -1 : 1;
     }
-    return first->amount - second->amount;
+    return first->note - second->note;
 }
 
 static void renumber(job *self, edit *loaded, uint32_t count) {
@@ -236,7 +236,7 @@ static void rekey(job *self, edit *loaded, uint32_t count) {
 
 static void settle_identities(job *self, edit *loaded, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        loaded[i].amount = (int32_t)i;
+        loaded[i].note = (int32_t)i;
     }
     renumber(self, loaded, count);
     rekey(self, loaded, count);

@@ -241,6 +241,23 @@ TEST(a_snapshot_outlives_its_stack_and_its_inventory) {
     game_close(&play);
 }
 
+static void say_and_unwatch(void *user, stash_world *world, const stash_event *event) {
+    say(user);
+    stash_unwatch(world, event->inventory, user);
+}
+
+TEST(a_watch_can_end_amid_the_last_events_of_its_inventory) {
+    game play;
+    stash_world *world = game_open(&play);
+    stash_inventory bag = make_grid(world, 2, 1);
+    give(world, bag, LAMP, 2);
+    watch_events(world, bag, UINT32_MAX, say_and_unwatch, first);
+    watch_events(world, bag, STASH_BIT(STASH_EVENT_DESTROYED), say_name, second);
+    assert_ok(RUN(world, STASH_DESTROY, .inventory = bag).result);
+    assert_heard("12");
+    game_close(&play);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_inventory_is_heard_before_the_world_until_unwatched),
@@ -252,6 +269,7 @@ int main(void) {
         cmocka_unit_test(an_items_rule_sees_a_swap_without_the_departing_stack),
         cmocka_unit_test(a_games_trait_gives_a_count_and_a_reason_within_bounds),
         cmocka_unit_test(a_snapshot_outlives_its_stack_and_its_inventory),
+        cmocka_unit_test(a_watch_can_end_amid_the_last_events_of_its_inventory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -247,6 +247,8 @@ TEST(an_instance_trait_hides_its_ancestors_and_descendants) {
     assert_true(stash_next_trait(world, &found, trait.type, &trait) && trait.type == 41);
     assert_true(stash_next_trait(world, &found, trait.type, &trait) && trait.type == 43);
     assert_false(stash_next_trait(world, &found, trait.type, &trait));
+    assert_false(stash_stack_trait(world, &found, 44, &trait));
+    assert_int_equal(trait.type, 43); // a miss leaves it alone
     assert_true(stash_stack_trait(world, &found, 42, &trait));
     game_close(&play);
 }

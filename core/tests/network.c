@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/wire/packet.h"
+
 uint32_t network_random(network *self, uint32_t below) {
     self->random = self->random * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(self->random >> 33) % below;
@@ -12,7 +14,7 @@ static bool fault_strikes(network *self) {
 }
 
 static void carry(network *self, stash_player player, bool up, const uint8_t *bytes, size_t size) {
-    assert_in_range(size, STASH_PACKET_HEADER_SIZE, STASH_MAX_PACKET_SIZE);
+    assert_in_range(size, PACKET_HEADER_SIZE, STASH_MAX_PACKET_SIZE);
     self->traffic = digest_bytes(self->traffic, bytes, size);
     self->bytes_sent += size;
     int copies = fault_strikes(self) ? 0 : 1 + fault_strikes(self);

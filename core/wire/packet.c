@@ -21,7 +21,7 @@ void packet_seal(uint8_t *bytes, size_t size, const packet_header *header) {
 
 bool packet_open(span bytes, packet_header *header, reader *payload) {
     const uint8_t *at = bytes.bytes;
-    if (bytes.size < STASH_PACKET_HEADER_SIZE || bytes.size > STASH_MAX_PACKET_SIZE ||
+    if (bytes.size < PACKET_HEADER_SIZE || bytes.size > STASH_MAX_PACKET_SIZE ||
         load_le(at, 4) != (uint32_t)checksum(at + 4, bytes.size - 4)) {
         return false;
     }
@@ -34,7 +34,7 @@ bool packet_open(span bytes, packet_header *header, reader *payload) {
                               .tick = load_le(at + 17, 8) >> 16,
                               .stream_ack = (uint32_t)load_le(at + 25, 4),
                               .includes = (uint16_t)load_le(at + 29, 2)};
-    *payload = (reader){at + STASH_PACKET_HEADER_SIZE, at + bytes.size, false};
+    *payload = (reader){at + PACKET_HEADER_SIZE, at + bytes.size, false};
     return true;
 }
 

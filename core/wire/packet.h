@@ -1,21 +1,12 @@
-// A packet, in both directions. Fixed numbers are little-endian.
-//
-//   0 checksum (4) of all that follows      18 flags (1)
-//   4 token (4) of the connection           19 tick (6) of the sender
-//   8 player (2)                            25 stream ack (4): low bits of the reliable bytes received
-//  10 sequence (2)                          29 includes (2): low bits of the requests handled
-//  12 ack (2): the newest received          31 with PACKET_HAS_STREAM: offset (varint), size (varint), bytes
-//  14 ack bits (4): bit N is ack - N           then, from a server, records to the end (wire/records.h)
-//
-// The reliable stream is a row of messages, each after its size (varint). A client's are requests:
-//
-//   verb (1) | options (1) | inventory | stack | target | count, x, y (signed) | STASH_CUSTOM's data
-//
-// A server's are MESSAGE_RESULT | result (1) | count, or in rpc mode MESSAGE_STATE | includes | records.
+// Packets, and the messages of their reliable stream. docs/networking.md has the format.
 #ifndef CORE_WIRE_PACKET_H
 #define CORE_WIRE_PACKET_H
 
 #include "core/wire/bytes.h"
+
+enum {
+    PACKET_HEADER_SIZE = 31
+};
 
 enum {
     PACKET_HAS_STREAM = 1,

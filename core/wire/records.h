@@ -1,14 +1,5 @@
 // Replicated state. Every record is a current value, so applying one twice does no harm.
-// Numbers are varints unless a size is given.
-//
-//   section:  handle * 4 + SECTION_*; handle 0 is the ground
-//             SECTION_HEADER: head (1) | epoch | layout | owner | carrier | label | traits | [clock] |
-//             entries SECTION_ENTRIES: entries          SECTION_GONE: nothing
-//   entry:    head (1) | id | then, by the form in the head:
-//             FORM_GONE: nothing          FORM_COUNT: count
-//             FORM_WHOLE: item | key - id (signed) | x | [y] | [count] | [extras (1) | those that it names]
-//
-// HEAD_MORE says that another entry follows in this section. A pickup's x and y are signed.
+// docs/networking.md has the format.
 #ifndef CORE_WIRE_RECORDS_H
 #define CORE_WIRE_RECORDS_H
 

@@ -46,12 +46,20 @@ stash_result stash_watch(stash_world *world, const stash_watch_def *def) {
     return STASH_SUCCESS;
 }
 
-void stash_unwatch(stash_world *world, stash_inventory handle, const void *user) {
-    watcher_list *list = watchers_of(world, handle);
+static void end_watches(watcher_list *list, const void *user) {
     for (uint32_t i = 0; list != NULL && i < list->all.count; i++) {
         if (list->all.at[i].user == user) {
             list->all.at[i].checks = list->all.at[i].events = 0;
         }
+    }
+}
+
+void stash_unwatch(stash_world *world, stash_inventory handle, const void *user) {
+    watcher_list *list = watchers_of(world, handle);
+    end_watches(list, user);
+    // One that has been destroyed is heard of until its last events are delivered.
+    for (inventory *gone = world->destroyed; gone != NULL; gone = gone->next) {
+        end_watches(gone->handle == handle ? &gone->watchers : NULL, user);
     }
     if (world_is_busy(world)) {
         world->has_ended_watchers = true;

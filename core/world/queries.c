@@ -144,8 +144,10 @@ bool stash_next_trait(const stash_world *world, const stash_stack *snapshot, uin
     stash_trait each;
     bool found = false;
     for (reader in = reader_of(instance); !found && traits_next(&in, &each);) {
-        found = each.type > after_type;
-        *trait = each;
+        if (each.type > after_type) {
+            *trait = each;
+            found = true;
+        }
     }
     for (reader in = reader_of(definition_traits(world, snapshot->item)); traits_next(&in, &each);) {
         if (each.type > after_type && (!found || each.type < trait->type) &&

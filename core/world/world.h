@@ -72,7 +72,7 @@ typedef enum edit_kind {
 // One step of a plan.
 typedef struct edit {
     edit_kind kind;
-    int32_t amount;       // units that it is to take in, while an arrival is planned
+    int32_t note;         // the planner's own, such as the units that it is to take in
     inventory *inventory; // NULL for a pickup
     stack after;
 } edit;

@@ -5,8 +5,9 @@
 
 #include "stash/types.h"
 
+// A server and its clients need the same, so compare it when a player logs in.
+#define STASH_WIRE_VERSION 1
 #define STASH_MAX_PACKET_SIZE 1024
-#define STASH_PACKET_HEADER_SIZE 31
 #define STASH_MAX_PENDING_REQUESTS 512
 
 typedef enum stash_ending {
@@ -33,7 +34,7 @@ STASH_API stash_result stash_connect(stash_world *world, stash_player player, ui
 // Ends it, and tries to tell the other end. A client keeps what it was last sent.
 STASH_API stash_result stash_disconnect(stash_world *world, stash_player player);
 
-// A packet has arrived from the address of `player`. From a callback it does nothing.
+// A packet has arrived from the address of `player`. From a hook, a listener or `custom` it does nothing.
 STASH_API void stash_receive(stash_world *world, uint64_t now, stash_player player, const uint8_t *bytes,
                              size_t size);
 

@@ -45,11 +45,12 @@ typedef enum stash_verb {
     STASH_CUSTOM = 64
 } stash_verb;
 
+// The operation sets `result` and `done` for each entry that it comes to, and leaves any after that alone.
 typedef struct stash_amount {
     stash_item item;
     int32_t count;
-    stash_result result; // set by the operation
-    int32_t done;        // set by the operation: units added or taken
+    stash_result result;
+    int32_t done; // units added or taken
 } stash_amount;
 
 typedef struct stash_op {

@@ -39,6 +39,7 @@ STASH_API stash_result stash_load(stash_world *world, stash_inventory handle, co
 // Two places for bytes, numbered 0 and 1. A write may fail or be torn.
 typedef struct stash_storage {
     // Returns NULL if the place is empty. The bytes last until that place is next read or written.
+    // If a read fails, make later writes fail too and discard a restored world: it may be an older one.
     const void *(*read)(void *user, int place, size_t *size);
     bool (*write)(void *user, int place, const void *bytes, size_t size);
     void *user;

@@ -1,8 +1,15 @@
 // libstash: grid inventories and their replication, with no I/O, clock, threads or global state.
 //
-// Each struct whose first field is `size` comes from its stash_default_ function, so that later releases can
-// add fields; a size of 0 is STASH_INVALID_DEFINITION. Enums may gain values, and so may the structs that
-// callbacks are shown. Other structs never change. A world and its catalogue belong to one thread at a time.
+// A world and its catalogue belong to one thread at a time.
+//
+// What later releases may change:
+// - A struct whose first field is `size` may gain fields at its end, so start from its stash_default_
+// function.
+//   So may stash_event and stash_question, which only the library makes. No other struct ever changes.
+// - Enums may gain values, and the released ones keep their numbers.
+// - Limits may rise, except those of the buffers that a game provides: STASH_MAX_PACKET_SIZE,
+//   STASH_MAX_RUNTIME_BYTES and STASH_MAX_CUSTOM_BYTES.
+// - What fields named private_ hold.
 #ifndef STASH_STASH_H
 #define STASH_STASH_H
 

@@ -117,7 +117,8 @@ enum {
     STASH_TRANSIENT = 2    // left out of an inventory's save
 };
 
-// Setting a trait copies its data. The bytes are sent and saved as they are, so mind their order.
+// Setting a trait copies its data. The bytes are sent and saved as they are, so mind their order. Data
+// that the library shows is unaligned: read it with memcpy.
 typedef struct stash_trait {
     uint32_t type;
     uint32_t flags; // STASH_SERVER_ONLY, STASH_TRANSIENT

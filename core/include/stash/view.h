@@ -1,5 +1,6 @@
 // Questions about a world, the same on the authority and on a client.
-// A view lasts until the world next changes. Functions that return bool give false if there is no such thing.
+// A view lasts until the world next changes. Functions that return bool give false, and leave
+// their output alone, if there is no such thing.
 #ifndef STASH_VIEW_H
 #define STASH_VIEW_H
 

@@ -47,10 +47,10 @@ typedef struct stash_world_def {
     // Made for a player who joins and carries nothing. Its handle is their number. May be NULL.
     const stash_inventory_def *starter;
 
-    // Networking, in stash/net.h. A server and its clients agree on `tick_rate` and the next three.
+    // Networking, in stash/net.h. A server and its clients agree on `tick_rate` and the next two.
     bool rpc;                // mirror each change by a reliable message instead of sending deltas
     bool prediction;         // clients show their requests at once
-    uint16_t first_sequence; // of each connection's packets
+    uint16_t first_sequence; // of the packets that this end sends; for testing the wrap
     // Carries a packet on the connection of `player`. It must not call into the world.
     void (*send)(void *user, stash_player player, const uint8_t *bytes, size_t size);
     void *user;
@@ -71,7 +71,7 @@ static inline stash_world_def stash_default_world_def(void) {
     def.max_players = 64;
     def.max_drops_per_second = 5;
     def.max_world_pickups = 500;
-    def.pickup_lifetime_ticks = 300 * 30;
+    def.pickup_lifetime_ticks = 300 * def.tick_rate; // scale it if you change the rate
     def.merge_radius = 150;
     def.cull_distance = 5000;
     def.drop_distance = 120;
@@ -87,7 +87,8 @@ STASH_API void stash_world_destroy(stash_world *world);
 STASH_API stash_result stash_inventory_create(stash_world *world, const stash_inventory_def *def,
                                               stash_inventory *handle);
 
-// Moves the clock on to `now`, runs timers and received requests, and sends. From a callback it does nothing.
+// Moves the clock on to `now`, runs timers and received requests, and sends. From a hook, a listener or
+// `custom` it does nothing.
 STASH_API void stash_tick(stash_world *world, uint64_t now);
 // The first tick with work to do if nothing is asked or received meanwhile, or STASH_NEVER.
 STASH_API uint64_t stash_next_wake(const stash_world *world);

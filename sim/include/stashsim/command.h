@@ -13,6 +13,8 @@
 #define STASHSIM_MAX_AMOUNTS 4
 
 // The numbers never change. Each comment names the fields of stashsim_command that the verb reads.
+// PRESET, TRAIT, UNTRAIT, TRIGGER, IMPORT and FORGE are libstash's alone, and so is the field `trait`: their
+// values are private, and a game's own target can't list them.
 typedef enum stashsim_verb {
     STASHSIM_MOVE = 1,   // holder, stack, x, y; ROTATED, SWAP
     STASHSIM_TRANSFER,   // holder, stack, target, count; x, y if PLACED; ROTATED, SWAP

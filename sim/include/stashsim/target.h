@@ -2,6 +2,10 @@
 //
 // A target owns a server and one client for each player. They may share no state: a client learns things
 // only from the bytes that `deliver` hands it. An endpoint is STASHSIM_SERVER or a player's number.
+//
+// In later releases stashsim_world, stashsim_host and stashsim_server may gain fields at their end, and enums
+// may gain values. A game's tables, stashsim_command and stashsim_view change only with
+// STASHSIM_INTERFACE_VERSION, and earlier versions are still served. No other struct ever changes.
 #ifndef STASHSIM_TARGET_H
 #define STASHSIM_TARGET_H
 
@@ -27,6 +31,7 @@ typedef struct stashsim_inventory {
     bool single_cell;    // every stack covers one cell
     bool open_to_anyone; // while it has no owner
     bool owner_only;     // who may see it
+    bool rotates;        // it lets items turn
 } stashsim_inventory;
 
 // The declared world, which lasts until `destroy`. Element 0 of each array is unused, so that a number is an
