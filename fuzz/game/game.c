@@ -1,5 +1,6 @@
 #include "fuzz/game/game.h"
 
+#include "core/wire/packet.h"
 #include "fuzz/support/entry.h"
 
 enum {
@@ -8,8 +9,7 @@ enum {
 
 static void carry(void *user, stash_player player, const uint8_t *bytes, size_t size) {
     endpoint *sender = user;
-    REQUIRE(size >= STASH_PACKET_HEADER_SIZE && size <= STASH_MAX_PACKET_SIZE, "a packet has %zu bytes",
-            size);
+    REQUIRE(size >= PACKET_HEADER_SIZE && size <= STASH_MAX_PACKET_SIZE, "a packet has %zu bytes", size);
     parcel *sent = ARRAY_ADD(sender->game->flight);
     sent->player = player;
     sent->to_server = sender != &sender->game->at[SERVER];

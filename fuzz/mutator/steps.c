@@ -22,7 +22,7 @@ typedef struct editor {
 // AFL++ runs this in its own process, which has no game to ask how many verbs it adds.
 static uint32_t verb_count(void) {
     const char *game = getenv("STASHSIM_GAME");
-    return game != NULL && game[0] != '\0' ? VERB_LIMIT : RECORD_VERB_COUNT;
+    return game != NULL && game[0] != '\0' ? RECORD_VERB_LIMIT : RECORD_FIRST_GAME_VERB;
 }
 
 static uint32_t below(editor *self, uint32_t bound) {

@@ -38,7 +38,7 @@ static const char *repeat_flags(record *owner, const command_line *line, uint64_
     return kept;
 }
 
-static bool read_verbs(const command_line *line, flag_id id, uint64_t *verbs) {
+static bool read_verbs(const command_line *line, flag_id id, verb_set *verbs) {
     text problem = {0};
     bool known = true;
     for (uint32_t i = 0; known && i < line->flags[id].texts.count; i++) {
@@ -192,9 +192,11 @@ bool setup_begin(setup *inputs, invocation *self, const command_line *line) {
         !read_verbs(line, FLAG_WITHOUT, &options->without) || !load_inputs(inputs, &self->record, line)) {
         return false;
     }
-    if ((options->focus & options->without) != 0) {
-        (void)complain("a verb is in both --focus and --without");
-        return false;
+    for (uint32_t verb = 0; generator_verb_name(verb) != NULL; verb++) {
+        if (options->focus.has[verb] && options->without.has[verb]) {
+            (void)complain("'%s' is in both --focus and --without", generator_verb_name(verb));
+            return false;
+        }
     }
     self->output.folder = flags[FLAG_OUT].given ? flags[FLAG_OUT].text : "stashsim-out";
     self->break_line = (uint32_t)flags[FLAG_BREAK].number;

@@ -72,7 +72,7 @@ static bool is_builtin_verb(const char *name) {
             return true;
         }
     }
-    return generator_verb_bit(name) != 0 || strcmp(name, GAME_EDIT_NAME) == 0;
+    return generator_add_verb(&(verb_set){0}, name) || strcmp(name, GAME_EDIT_NAME) == 0;
 }
 
 static void check_arguments(review *self, const stashsim_game_verb *verb) {
@@ -166,6 +166,13 @@ static void check_target(review *self, const stashsim_target *target) {
     }
     require(self, (target->verbs & STASHSIM_VERB_BIT(STASHSIM_ADD)) != 0,
             "the target's `verbs` lack STASHSIM_VERB_BIT(STASHSIM_ADD), so no item would ever exist");
+    static const uint16_t ours_alone[] = {STASHSIM_PRESET,  STASHSIM_TRAIT,  STASHSIM_UNTRAIT,
+                                          STASHSIM_TRIGGER, STASHSIM_IMPORT, STASHSIM_FORGE};
+    for (size_t i = 0; i < COUNT_OF(ours_alone); i++) {
+        require(self, (target->verbs & STASHSIM_VERB_BIT(ours_alone[i])) == 0,
+                "the target's `verbs` have `%s`, which is libstash's alone; make it a verb of the game",
+                verb_name(ours_alone[i]));
+    }
     const stashsim_game *table = self->table;
     require(
         self,

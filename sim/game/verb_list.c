@@ -15,7 +15,7 @@ static void explain_unknown(const char *name, text *error) {
     text_put(error, " (`stashsim fuzz --help` lists them)");
 }
 
-bool read_verb_list(const char *list, uint64_t *verbs, text *error) {
+bool read_verb_list(const char *list, verb_set *verbs, text *error) {
     text name = {0};
     bool known = true;
     for (const char *at = list + strspn(list, SEPARATORS); known && *at != '\0';
@@ -23,9 +23,7 @@ bool read_verb_list(const char *list, uint64_t *verbs, text *error) {
         text_clear(&name);
         text_append(&name, at, strcspn(at, SEPARATORS));
         at += name.length;
-        uint64_t bit = generator_verb_bit(text_string(&name));
-        *verbs |= bit;
-        known = bit != 0;
+        known = generator_add_verb(verbs, text_string(&name));
     }
     if (!known) {
         explain_unknown(text_string(&name), error);

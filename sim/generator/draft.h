@@ -30,7 +30,7 @@ typedef struct history {
 typedef struct draft {
     stage *stage;
     runner *run;
-    uint64_t allowed; // a bit for each verb number
+    verb_set allowed;
     history history;
     uint8_t forged[MAX_FORGERIES][MAX_FORGERY_BYTES];
 
@@ -47,14 +47,14 @@ typedef struct draft {
 
 // A maker fills `out` and returns MADE, or returns the number of a verb that has to come first, or SKIPPED.
 enum {
-    MADE = VERB_LIMIT,
+    MADE = RECORD_VERB_LIMIT,
     SKIPPED
 };
 
 typedef uint32_t verb_maker(draft *self);
 
 static inline bool draft_allows(const draft *self, uint32_t verb) {
-    return verb < VERB_LIMIT && (self->allowed >> verb & 1);
+    return verb < RECORD_VERB_LIMIT && self->allowed.has[verb];
 }
 
 // A holder and the actor's view of it, which lasts until the next is asked for. `view` is NULL if none.

@@ -64,10 +64,10 @@ static uint32_t make_game_verb(draft *self) {
 }
 
 void generator_learn_game(void) {
-    for (uint32_t number = STASHSIM_FIRST_GAME_VERB; number < VERB_LIMIT; number++) {
+    for (uint32_t number = RECORD_FIRST_GAME_VERB; number < RECORD_VERB_LIMIT; number++) {
         verb_rows[number] = (verb_row){0};
-        if (is_game_verb(number)) {
-            const stashsim_game_verb *verb = game_verb(number);
+        if (is_game_verb(command_verb_of(number))) {
+            const stashsim_game_verb *verb = game_verb(command_verb_of(number));
             verb_rows[number] =
                 (verb_row){.name = verb->name,
                            .make = make_game_verb,

@@ -33,7 +33,7 @@ static uint32_t verb_of(uint8_t byte) {
         STASHSIM_MOVE, STASHSIM_TRANSFER, STASHSIM_TRANSFER, STASHSIM_TRANSFER,
         RECORD_SWAP,   STASHSIM_DROP,     STASHSIM_DROP,     STASHSIM_PICKUP,
         STASHSIM_ADD,  STASHSIM_ADD,      STASHSIM_REMOVE,   STASHSIM_USE};
-    return byte < VERB_LIMIT && verb_rows[byte].name != NULL ? byte : everyday[byte % 16];
+    return byte < RECORD_VERB_LIMIT && verb_rows[byte].name != NULL ? byte : everyday[byte % 16];
 }
 
 // Someone who is connected, as a rule. False if the player has to connect first.
@@ -66,7 +66,7 @@ static uint32_t make_verb(draft *self, uint32_t verb) {
         return STASHSIM_CONNECT;
     }
     memset(self->out, 0, sizeof *self->out);
-    self->out->command.verb = row->traits & NO_COMMAND ? 0 : (uint16_t)verb;
+    self->out->command.verb = row->traits & NO_COMMAND ? 0 : (uint16_t)command_verb_of(verb);
     self->out->command.who = self->actor;
     return row->make(self);
 }
@@ -129,7 +129,9 @@ static bool next_step(step_source *source, runner *run, step *out) {
 
 static void follow_game(generator_options *options) {
     options->target = options->target != NULL ? options->target : current_game.target;
-    options->without |= current_game.without & ~options->focus;
+    for (uint32_t verb = 0; verb < RECORD_VERB_LIMIT; verb++) {
+        options->without.has[verb] |= current_game.without.has[verb] && !options->focus.has[verb];
+    }
     if (options->world == NULL && current_game.world != NULL) {
         options->world = current_game.world;
         options->keep_steps = current_game.world->steps.count > 0;
@@ -162,7 +164,7 @@ void generator_rewind(step_source *steps) {
     self->draft.repeats = 0;
     self->records_read = 0;
     if (self->seeded) {
-        swarm_start(&self->swarm, self->after_header, &self->stage, &self->options, self->draft.allowed);
+        swarm_start(&self->swarm, self->after_header, &self->stage, &self->options, &self->draft.allowed);
     }
 }
 

@@ -3,6 +3,7 @@
 #define SIM_GENERATOR_GENERATOR_H
 
 #include "sim/loop/runner.h"
+#include "sim/scenario/verb_set.h"
 
 // Bytes are one header, then records. Missing bytes read as zero, the simplest choice.
 enum {
@@ -14,8 +15,7 @@ enum {
 typedef struct generator_options {
     uint32_t players;              // 0: the seed decides
     uint32_t actions;              // how many records a seed has; 0: the seed decides
-    uint64_t focus;                // generator_verb_bit of each verb to favour
-    uint64_t without;              // and of each to leave out
+    verb_set focus, without;       // to favour, and to leave out
     const scenario *items;         // draw each world's items from this one's; may be NULL
     const scenario *world;         // use this world instead of random ones; may be NULL
     bool keep_steps;               // run the steps of `world` first
@@ -26,8 +26,8 @@ typedef struct generator generator;
 
 // The names that --focus and --without take: verbs, and kinds of fault. NULL past the last.
 const char *generator_verb_name(uint32_t index);
-// 0 if there is no such name.
-uint64_t generator_verb_bit(const char *name);
+// False if there is no such name.
+bool generator_add_verb(verb_set *verbs, const char *name);
 
 // Call it when the current game has changed.
 void generator_learn_game(void);

@@ -5,6 +5,8 @@
 #define SIM_GENERATOR_RECORD_H
 
 #include "sim/scenario/step.h"
+#include "sim/scenario/verb_set.h"
+#include "stashsim/game.h"
 
 enum {
     RECORD_VERB,
@@ -16,14 +18,15 @@ enum {
     RECORD_ON = 192
 };
 
-// A command has its stashsim_verb. These fill the numbers that no step can submit, and never change.
+// A built-in command has its stashsim_verb. These take the numbers that no step can submit, and then a game's
+// verbs follow.
 enum {
     RECORD_TICK = 0,
     RECORD_SWAP = STASHSIM_IMPORT,
     RECORD_WAIT = STASHSIM_FIRE,
     RECORD_SETTLE,
     RECORD_STALL,
-    RECORD_NET,
+    RECORD_NET = LAST_BUILT_IN_VERB + 1,
     RECORD_HOLD,
     RECORD_CUT,
     RECORD_LOSE,
@@ -32,9 +35,22 @@ enum {
     RECORD_DELAY,
     RECORD_HOOK,
     RECORD_FLOOD,
-    RECORD_VERB_COUNT
+    RECORD_FIRST_GAME_VERB,
+    RECORD_VERB_LIMIT = RECORD_FIRST_GAME_VERB + STASHSIM_MAX_GAME_VERBS
 };
 
-_Static_assert((int)RECORD_VERB_COUNT == (int)STASHSIM_FIRST_GAME_VERB, "a game's verbs keep their numbers");
+_Static_assert((int)RECORD_VERB_LIMIT <= (int)VERB_SET_SIZE, "a verb_set has room for every number");
+
+static inline uint32_t command_verb_of(uint32_t record_verb) {
+    return record_verb < RECORD_FIRST_GAME_VERB
+               ? record_verb
+               : record_verb - RECORD_FIRST_GAME_VERB + STASHSIM_FIRST_GAME_VERB;
+}
+
+static inline uint32_t record_verb_of(uint32_t command_verb) {
+    return command_verb < STASHSIM_FIRST_GAME_VERB
+               ? command_verb
+               : command_verb - STASHSIM_FIRST_GAME_VERB + RECORD_FIRST_GAME_VERB;
+}
 
 #endif

@@ -9,10 +9,6 @@ enum {
     FOCUS_WEIGHT = 60 // the least that a focused verb gets
 };
 
-static bool has(uint64_t verbs, uint32_t verb) {
-    return verbs >> verb & 1;
-}
-
 static uint32_t draw_weight(swarm *self, const stage *scene, uint32_t verb, bool faulty, bool focused) {
     static const uint8_t factors[] = {1, 2, 2, 4};
     const verb_row *row = &verb_rows[verb];
@@ -31,31 +27,31 @@ static uint32_t restocking_weight(const uint32_t *weights) {
     return (weights[STASHSIM_REMOVE] + weights[STASHSIM_USE] / 2 + weights[STASHSIM_DROP] / 2) / 3;
 }
 
-static void build_wheel(swarm *self, const stage *scene, uint64_t focus) {
+static void build_wheel(swarm *self, const stage *scene, const verb_set *allowed, const verb_set *focus) {
     static const uint16_t tick_slots[] = {90,  110, 110, 130, 130, 160, 160, 200,
                                           200, 260, 110, 130, 60,  90,  340, 480};
-    uint32_t weights[VERB_LIMIT] = {0};
+    uint32_t weights[RECORD_VERB_LIMIT] = {0};
     bool faulty = pcg32_below(&self->random, 2) == 0;
-    for (uint32_t verb = 1; verb < VERB_LIMIT; verb++) {
-        if (has(self->allowed, verb)) {
-            weights[verb] = draw_weight(self, scene, verb, faulty, has(focus, verb));
+    for (uint32_t verb = 1; verb < RECORD_VERB_LIMIT; verb++) {
+        if (allowed->has[verb]) {
+            weights[verb] = draw_weight(self, scene, verb, faulty, focus->has[verb]);
         }
     }
     weights[STASHSIM_ADD] += weights[STASHSIM_ADD] > 0 ? restocking_weight(weights) : 0;
     uint32_t total = 0;
-    for (uint32_t verb = 1; verb < VERB_LIMIT; verb++) {
+    for (uint32_t verb = 1; verb < RECORD_VERB_LIMIT; verb++) {
         total += weights[verb];
     }
     uint32_t slots = WHEEL_SLOTS - DRAW_FROM(self, tick_slots);
     memset(self->wheel, RECORD_TICK, sizeof self->wheel);
-    self->enabled = 0;
-    for (uint32_t verb = 1, sum = 0, filled = 0; verb < VERB_LIMIT; verb++) {
+    self->enabled = (verb_set){0};
+    for (uint32_t verb = 1, sum = 0, filled = 0; verb < RECORD_VERB_LIMIT; verb++) {
         if (weights[verb] > 0) {
             sum += weights[verb];
             uint32_t end = sum * slots / total;
             memset(self->wheel + filled, (int)verb, end - filled);
             filled = end;
-            self->enabled |= STASHSIM_VERB_BIT(verb);
+            self->enabled.has[verb] = true;
         }
     }
 }
@@ -73,13 +69,12 @@ static void book(swarm *self, uint32_t distance, appointment wanted) {
 }
 
 void swarm_start(swarm *self, pcg32 random, const stage *scene, const generator_options *options,
-                 uint64_t allowed) {
+                 const verb_set *allowed) {
     static const uint16_t lengths[] = {100, 200, 300, 400, 500, 600, 700, 900};
     static const uint8_t server_shares[] = {0, 0, 8, 8, 16, 16, 32, 128};
     static const uint8_t twist_shares[] = {0, 0, 0, 4, 4, 8, 8, 24};
     static const uint8_t sticky_shares[] = {0, 0, 64, 160};
     self->random = random;
-    self->allowed = allowed;
     self->position = 0;
     self->length = DRAW_FROM(self, lengths);
     self->length = options->actions > 0 ? options->actions : self->length;
@@ -94,9 +89,9 @@ void swarm_start(swarm *self, pcg32 random, const stage *scene, const generator_
     self->hostile_twist_share = 24 + pcg32_below(&self->random, 40);
     self->sticky_share = DRAW_FROM(self, sticky_shares);
     self->last_player = self->last_holder = 0;
-    build_wheel(self, scene, options->focus);
+    build_wheel(self, scene, allowed, &options->focus);
     memset(self->agenda, 0, sizeof self->agenda);
-    if (has(self->enabled, RECORD_NET)) {
+    if (self->enabled.has[RECORD_NET]) {
         book(self, 0, (appointment){.verb = RECORD_NET});
     }
 }
@@ -111,7 +106,7 @@ static void book_sequels(swarm *self, const uint8_t *record) {
     uint32_t soon = 1 + (draw & 7);
     uint32_t later = soon + 1 + (draw >> 3 & 31);
     appointment next = {.player = record[RECORD_PLAYER], .holder = record[RECORD_HOLDER]};
-    bool wanted = has(self->enabled, row->sequel) || (row->traits & NEEDS_SEQUEL);
+    bool wanted = self->enabled.has[row->sequel] || (row->traits & NEEDS_SEQUEL);
     if (row->sequel != 0 && wanted && (draw >> 8 & 3) == 0) {
         next.verb = row->sequel;
         book(self, soon, next);

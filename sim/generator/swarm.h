@@ -19,7 +19,7 @@ typedef struct appointment {
 
 typedef struct swarm {
     pcg32 random;
-    uint64_t allowed, enabled; // a bit for each verb
+    verb_set enabled;
     uint32_t length, position; // in records
     uint32_t opening;          // how many records stock the inventories first
     uint32_t players;
@@ -32,7 +32,7 @@ typedef struct swarm {
 } swarm;
 
 void swarm_start(swarm *self, pcg32 random, const stage *scene, const generator_options *options,
-                 uint64_t allowed);
+                 const verb_set *allowed);
 // Fills GENERATOR_RECORD_SIZE bytes. False at the end of the run.
 bool swarm_next(swarm *self, uint8_t *record);
 

@@ -92,7 +92,7 @@ static void claim_another(draft *self) {
 
 void apply_twist(draft *self, uint32_t twist) {
     stashsim_command *command = &self->out->command;
-    uint32_t traits = verb_rows[command->verb].traits;
+    uint32_t traits = verb_rows[record_verb_of(command->verb)].traits;
     if (command->verb == STASHSIM_FORGE) {
         return;
     }

@@ -11,7 +11,7 @@ enum {
 };
 
 // clang-format off
-verb_row verb_rows[VERB_LIMIT] = {
+verb_row verb_rows[RECORD_VERB_LIMIT] = {
     //                       name          maker              traits                          share, weight, sequel, ending, suits
     [RECORD_TICK]         = {"tick",       make_tick,         NO_COMMAND,                       0,   0, 0, 0, 0},
     [STASHSIM_MOVE]       = {"move",       make_move,         REQUEST,                         14, 120, 0, 0, 0},
@@ -65,35 +65,33 @@ verb_row verb_rows[VERB_LIMIT] = {
 // clang-format on
 
 const char *generator_verb_name(uint32_t index) {
-    return index < VERB_LIMIT ? verb_rows[index].name : NULL;
+    return index < RECORD_VERB_LIMIT ? verb_rows[index].name : NULL;
 }
 
-uint64_t generator_verb_bit(const char *name) {
-    for (uint32_t verb = 0; verb < VERB_LIMIT; verb++) {
+bool generator_add_verb(verb_set *verbs, const char *name) {
+    for (uint32_t verb = 0; verb < RECORD_VERB_LIMIT; verb++) {
         if (verb_rows[verb].name != NULL && strcmp(verb_rows[verb].name, name) == 0) {
-            return STASHSIM_VERB_BIT(verb);
+            verbs->has[verb] = true;
+            return true;
         }
     }
-    return 0;
+    return false;
 }
 
 static bool target_has(const stashsim_target *target, uint32_t verb) {
     if (target == NULL) {
         return true;
     }
-    return verb_rows[verb].traits & NO_COMMAND ? verb != RECORD_HOOK : (target->verbs >> verb & 1) != 0;
+    return verb_rows[verb].traits & NO_COMMAND ? verb != RECORD_HOOK
+                                               : (target->verbs >> command_verb_of(verb) & 1) != 0;
 }
 
-uint64_t allowed_verbs(const generator_options *options) {
-    uint64_t allowed = 0;
-    for (uint32_t verb = 0; verb < VERB_LIMIT; verb++) {
-        if (verb_rows[verb].name != NULL && target_has(options->target, verb)) {
-            allowed |= STASHSIM_VERB_BIT(verb);
-        }
+verb_set allowed_verbs(const generator_options *options) {
+    verb_set allowed = {0};
+    for (uint32_t verb = 0; verb < RECORD_VERB_LIMIT; verb++) {
+        allowed.has[verb] =
+            verb_rows[verb].name != NULL && target_has(options->target, verb) && !options->without.has[verb];
     }
-    allowed &= ~options->without;
-    if (!(allowed & (STASHSIM_VERB_BIT(STASHSIM_MOVE) | STASHSIM_VERB_BIT(STASHSIM_TRANSFER)))) {
-        allowed &= ~STASHSIM_VERB_BIT(RECORD_SWAP);
-    }
+    allowed.has[RECORD_SWAP] &= allowed.has[STASHSIM_MOVE] || allowed.has[STASHSIM_TRANSFER];
     return allowed;
 }

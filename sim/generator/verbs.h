@@ -1,4 +1,4 @@
-// The table of all that a record can ask for. A new verb costs a row here and a maker.
+// The table of all that a record can ask for.
 #ifndef SIM_GENERATOR_VERBS_H
 #define SIM_GENERATOR_VERBS_H
 
@@ -31,9 +31,9 @@ typedef struct verb_row {
 } verb_row;
 
 // The rows of a game's own verbs change with the game.
-extern verb_row verb_rows[VERB_LIMIT];
+extern verb_row verb_rows[RECORD_VERB_LIMIT];
 
-// A bit for each verb that the options leave in.
-uint64_t allowed_verbs(const generator_options *options);
+// Those that the options leave in.
+verb_set allowed_verbs(const generator_options *options);
 
 #endif

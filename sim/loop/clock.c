@@ -7,14 +7,6 @@ enum {
     LONGEST_TRAIL = 1 << 18 // ticks whose digests are kept, to say where two runs part
 };
 
-static uint64_t earlier(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
-static uint64_t later(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
-
 void clock_reset(runner *run) {
     uint32_t endpoints = run->watch.player_count + 1U;
     ARRAY_RESERVE(run->clocks, endpoints);

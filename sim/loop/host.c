@@ -118,6 +118,9 @@ static void on_begin(rules_host *host, const stashsim_command *command, command_
     *ARRAY_ADD(run->origins) = origin;
     if (is_game_verb(command->verb)) {
         game_ledger_open(w);
+    } else if (command->verb == STASHSIM_DISCONNECT && origin == ORIGIN_TIMER &&
+               is_player(run, command->player, "begin")) {
+        liveness_before_ending(w, command->player);
     }
     model_check_begin(w, command, origin, depth);
 }

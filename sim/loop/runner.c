@@ -54,9 +54,9 @@ static void declare_world(runner *run, const scenario *world) {
     for (uint32_t i = 0; i < world->inventories.count; i++) {
         const inventory_decl *inventory = &world->inventories.at[i];
         run->inventories.at[i] = (stashsim_inventory){
-            inventory->name,      inventory->shape.width,       inventory->shape.height,
-            inventory->owner,     inventory->shape.single_cell, inventory->open_to_anyone,
-            inventory->owner_only};
+            inventory->name,       inventory->shape.width,       inventory->shape.height,
+            inventory->owner,      inventory->shape.single_cell, inventory->open_to_anyone,
+            inventory->owner_only, inventory->shape.rotates};
     }
     run->declared = (stashsim_world){world->settings.tick_rate,
                                      world->players.count - 1,

@@ -2,25 +2,11 @@
 #ifndef SIM_LOOP_RUNNER_H
 #define SIM_LOOP_RUNNER_H
 
-#include "sim/scenario/oracle_names.h"
+#include "sim/scenario/failure.h"
 #include "sim/scenario/probes.h"
 #include "sim/scenario/scenario.h"
 #include "sim/support/text.h"
 #include "stashsim/target.h"
-
-// Holds no pointer, so that it can cross between processes. The signature is "ORACLE/CHECK".
-typedef struct failure {
-    bool failed;
-    oracle_id oracle;
-    char check[64];
-    char message[600]; // the difference, in the scenario's names, without the tick
-    uint64_t tick;
-    uint32_t step;   // index of the step it is charged to; the number of steps if it came at the end
-    uint32_t line;   // of that step; 0 if none
-    uint16_t player; // 0 if none
-    uint16_t holder; // STASHSIM_NOWHERE if none
-    uint32_t item;   // 0 if none
-} failure;
 
 enum {
     TALLY_SWAP = VERB_LIMIT, // moves and transfers that swapped, or asked to and were refused

@@ -2,6 +2,7 @@
 // docs/oracles.md states the bounds.
 #include <inttypes.h>
 
+#include "sim/language/words.h"
 #include "sim/loop/state.h"
 #include "sim/oracles/history.h"
 #include "sim/oracles/words.h"
@@ -24,10 +25,6 @@ typedef struct settling {
     bool links_are_perfect;
     uint32_t but; // BUT_COOLING if it ended with items still firing
 } settling;
-
-static uint64_t later(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
 
 static bool takes_part(const runner *run, uint16_t player) {
     return run->watch.players.at[player].has_client && !link_is_blocked(&run->links.players.at[player]) &&
@@ -189,12 +186,11 @@ void settle(runner *run) {
 }
 
 static void warn_of_unfired_faults(runner *run, lane *path) {
-    static const char *const names[] = {"lose", "dup", "corrupt", "delay"};
     for (uint32_t i = 0; i < path->faults.count; i++) {
         const armed_fault *armed = &path->faults.at[i];
         if (!armed->fired) {
             add_warning(run, armed->line, "this `%s` never fired: no packet matched it",
-                        names[armed->fault.kind]);
+                        fault_words.at[armed->fault.kind]);
         }
     }
     path->faults.count = 0;

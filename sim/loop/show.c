@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "sim/language/language.h"
 #include "sim/loop/state.h"
 #include "sim/oracles/sight.h"
 #include "sim/oracles/words.h"
@@ -30,21 +31,67 @@ static void draw_grid(const watch *w, uint16_t holder, const stashsim_view *view
     }
 }
 
-static void show_holder(watch *w, uint16_t endpoint, uint16_t holder, text *out) {
+// False, with nothing put, if a game's own traits are among them.
+static bool put_traits(const watch *w, const trait_value *traits, text *out) {
+    for (trait_kind kind = TRAIT_WEIGHT; !traits[TRAITS_OF_GAME].set && kind < TRAIT_KIND_COUNT; kind++) {
+        if (traits[kind].set) {
+            text_put(out, ", ");
+            print_trait(out, w->world, kind, traits[kind].value);
+            text_put(out, traits[kind].server_only ? " server-only" : "");
+        }
+    }
+    return !traits[TRAITS_OF_GAME].set;
+}
+
+// This and the next spell out what the hashes stand for, where that can be known.
+static void show_settings(const watch *w, uint16_t endpoint, uint16_t holder, stashsim_view view, text *out) {
+    text traits = {0};
+    holder_details details;
+    if (w->rules != NULL && view.present) {
+        w->rules->holder_details(w->self, w->players.at[endpoint].is_host ? STASHSIM_SERVER : endpoint,
+                                 holder, &details);
+        if (details.disabled_count == 0 && details.rate == 1000 && put_traits(w, details.traits, &traits)) {
+            view.data = view.secret = 0;
+        }
+    }
+    text_printf(out, "  %s: %s%s%s\n", holder_words(w, holder), settings_words(w, &view).text,
+                text_string(&traits), view.row_count == 0 ? ", empty" : "");
+    text_free(&traits);
+}
+
+static void show_row(runner *run, uint16_t endpoint, uint16_t holder, stashsim_row row, text *out) {
+    const watch *w = &run->watch;
+    bool has_traits = w->rules != NULL && (row.data | row.secret) != 0;
+    const stashsim_row *confirmed =
+        has_traits ? find_row(runner_confirmed_view(run, endpoint, holder), row.id) : NULL;
+    text traits = {0};
+    stack_details details;
+    if (confirmed != NULL && confirmed->data == row.data) {
+        w->rules->stack_details(w->self, endpoint, holder, row.id, &details);
+        if (put_traits(w, details.traits, &traits)) {
+            row.data = row.secret = 0;
+        }
+    }
+    text_printf(out, "%s%s\n", row_words(w, &row).text, text_string(&traits));
+    text_free(&traits);
+}
+
+static void show_holder(runner *run, uint16_t endpoint, uint16_t holder, text *out) {
+    watch *w = &run->watch;
     const stashsim_view *view = shown_view(w, endpoint, holder);
     bool drawn = holder != STASHSIM_GROUND && view->row_count > 0 && view->width <= WIDEST_DRAWN &&
                  view->height <= TALLEST_DRAWN;
     if (holder == STASHSIM_GROUND) {
         text_put(out, view->row_count > 0 ? "  ground\n" : "");
     } else if (view->present || view->row_count > 0) {
-        text_printf(out, "  %s: %s%s\n", holder_words(w, holder), settings_words(w, view).text,
-                    view->row_count == 0 ? ", empty" : "");
+        show_settings(w, endpoint, holder, *view, out);
     }
     if (drawn) {
         draw_grid(w, holder, view, out);
     }
     for (uint32_t i = 0; i < view->row_count; i++) {
-        text_printf(out, "    %c: %s\n", drawn ? letter_of(i) : '-', row_words(w, &view->rows[i]).text);
+        text_printf(out, "    %c: ", drawn ? letter_of(i) : '-');
+        show_row(run, endpoint, holder, view->rows[i], out);
     }
 }
 
@@ -54,9 +101,9 @@ void runner_show(runner *run, uint16_t endpoint, text *out) {
     text_printf(out, "%s at tick %" PRIu64 "%s\n", player_words(w, endpoint), w->now,
                 is_away ? ", not connected" : "");
     for (uint16_t holder = 1; holder < w->holder_count; holder++) {
-        show_holder(w, endpoint, holder, out);
+        show_holder(run, endpoint, holder, out);
     }
-    show_holder(w, endpoint, STASHSIM_GROUND, out);
+    show_holder(run, endpoint, STASHSIM_GROUND, out);
 }
 
 void runner_describe_packet(runner *run, const traced_packet *sent, text *out) {

@@ -77,6 +77,14 @@ struct runner {
     digest_trail trail;
 };
 
+static inline uint64_t earlier(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t later(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
 static inline bool is_over(const runner *run) {
     return run->stopped || has_failed(&run->watch);
 }

@@ -39,9 +39,9 @@ static bool compare_trait(const comparison *at, const model_stack *stack, trait_
         return true;
     }
     text *out = rules_give(at, stack);
-    model_print_trait(out, kind, expected);
+    model_print_trait(at->self, out, kind, expected);
     text_put(out, BUT_FOUND);
-    model_print_trait(out, kind, found);
+    model_print_trait(at->self, out, kind, found);
     return differs(at, "traits");
 }
 

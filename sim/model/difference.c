@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "sim/language/language.h"
+#include "sim/language/words.h"
 
 text *model_about_command(model *self, const stashsim_command *command) {
     text_clear(&self->message);
@@ -87,19 +88,12 @@ void model_print_player(const model *self, text *out, uint16_t player) {
     }
 }
 
-void model_print_trait(text *out, trait_kind kind, trait_value trait) {
-    static const char *const names[TRAIT_KIND_COUNT] = {"trait 0",    "weight", "bound", "lent",      "mark",
-                                                        "max_weight", "filter", "host",  "max_stacks"};
+void model_print_trait(const model *self, text *out, trait_kind kind, trait_value trait) {
     if (!trait.set) {
-        text_printf(out, "no %s trait", names[kind]);
+        text_printf(out, "no %.*s trait", (int)strcspn(trait_words.at[kind], "="), trait_words.at[kind]);
         return;
     }
-    text_printf(out, "%s=", names[kind]);
-    if (kind == TRAIT_WEIGHT || kind == TRAIT_MAX_WEIGHT) {
-        print_thousandths(out, trait.value);
-    } else {
-        text_printf(out, "%" PRId64, trait.value);
-    }
+    print_trait(out, self->world, kind, trait.value);
     text_printf(out, "%s%s", trait.server_only ? " server-only" : "", trait.transient ? " transient" : "");
 }
 

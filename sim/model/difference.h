@@ -15,7 +15,7 @@ void model_print_outcome(text *out, const stashsim_command *command, const stash
 // Each of these takes NULL, or an unset value, for nothing.
 void model_print_row(const model *self, text *out, const stashsim_row *row);
 void model_print_player(const model *self, text *out, uint16_t player);
-void model_print_trait(text *out, trait_kind kind, trait_value trait);
+void model_print_trait(const model *self, text *out, trait_kind kind, trait_value trait);
 void model_print_cooldowns(text *out, const int64_t *left, uint32_t count);
 void model_print_disabled(text *out, const holder_details *details);
 

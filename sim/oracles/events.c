@@ -235,7 +235,8 @@ void events_expect(watch *w, const operation *op) {
     if (op->outcome->result != STASHSIM_SUCCESS && (command->flags & STASHSIM_DRY) == 0) {
         // Storage is the game's business, so its failures need never reach the core.
         w->events->refusals_owed += (command->verb < STASHSIM_SAVE || command->verb > STASHSIM_RESTART) &&
-                                    command->verb < STASHSIM_IMPORT;
+                                    (command->verb < STASHSIM_IMPORT || command->verb > STASHSIM_ROLL) &&
+                                    command->verb < STASHSIM_FIRST_GAME_VERB;
         w->events->refusals_allowed++;
     }
 }

@@ -3,7 +3,8 @@
 #include "sim/oracles/words.h"
 
 enum {
-    SILENCE_SECONDS = 60
+    SILENCE_SECONDS = 60,
+    MOST_UNACKNOWLEDGED_BYTES = 8 << 20
 };
 
 static bool is_silent(const watch *w, const connection *current, uint32_t direction) {
@@ -23,6 +24,12 @@ void liveness_heard(watch *w, uint16_t player, uint32_t direction, uint64_t pack
         current->may_end |= is_silent(w, current, direction);
         current->heard_tick[direction] = w->now;
     }
+}
+
+void liveness_before_ending(watch *w, uint16_t player) {
+    player_status status = {0};
+    w->rules->status(w->self, player, &status);
+    w->players.at[player].connection.may_end |= status.unacknowledged_bytes > MOST_UNACKNOWLEDGED_BYTES;
 }
 
 static void check_ending(watch *w, uint16_t player, const char *side, int64_t reason) {

@@ -94,6 +94,8 @@ bool delivery_is_complete(const watch *w, uint16_t player);
 
 // `direction` is 0 for up and 1 for down.
 void liveness_heard(watch *w, uint16_t player, uint32_t direction, uint64_t packet_id);
+// The server is about to give this player up, and can still be asked about the connection.
+void liveness_before_ending(watch *w, uint16_t player);
 void liveness_check(watch *w, const operation *op);
 void liveness_check_connections(watch *w);
 // False if the target has no verb to make it of.

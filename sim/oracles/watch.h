@@ -2,11 +2,13 @@
 #ifndef SIM_ORACLES_WATCH_H
 #define SIM_ORACLES_WATCH_H
 
-#include "sim/loop/runner.h"
 #include "sim/model/model.h"
 #include "sim/oracles/rows.h"
 #include "sim/scenario/current_game.h"
+#include "sim/scenario/failure.h"
+#include "sim/scenario/probes.h"
 #include "sim/support/number_map.h"
+#include "sim/support/text.h"
 
 // The server's history is counted in moments, one for each command, since many share a tick.
 #define STILL UINT32_MAX // the moment or tick at which something ends that hasn't

@@ -3,6 +3,7 @@
 #define SIM_SCENARIO_CURRENT_GAME_H
 
 #include "sim/scenario/scenario.h"
+#include "sim/scenario/verb_set.h"
 #include "stashsim/game.h"
 
 typedef struct game_in_use {
@@ -10,7 +11,7 @@ typedef struct game_in_use {
     uint32_t verb_count, trait_count, runtime_type_count, invariant_count;
     const stashsim_target *target; // the table's, with the game's verbs among its own
     const scenario *world;         // NULL if it has none
-    uint64_t without;              // generator_verb_bit
+    verb_set without;
 } game_in_use;
 
 // Only game_install changes it.

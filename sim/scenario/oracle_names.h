@@ -26,10 +26,11 @@ typedef enum oracle_id {
 } oracle_id;
 
 static inline const char *oracle_name(oracle_id oracle) {
-    static const char *const names[ORACLE_COUNT] = {
+    static const char *const names[] = {
         "conservation", "structure",     "atomicity", "model",       "convergence", "phantom",  "prediction",
         "privacy",      "authorization", "delivery",  "rate",        "events",      "liveness", "durability",
         "determinism",  "crash",         "hang",      "expectation", "invariant"};
+    _Static_assert(sizeof names / sizeof *names == ORACLE_COUNT, "a name for each oracle");
     return names[oracle];
 }
 

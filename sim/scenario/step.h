@@ -7,6 +7,7 @@
 
 enum {
     RESULT_COUNT = STASHSIM_NOT_CONNECTED + 1,
+    LAST_BUILT_IN_VERB = STASHSIM_ROLL,
     VERB_LIMIT = 64,
     VERB_GAME_EDIT = 63,      // reported for an operation of a game's own code that no other verb can state
     COMMAND_BY_GAME = 1 << 14 // in stashsim_command.flags: a game's own code ran it

@@ -87,6 +87,7 @@ typedef struct player_status {
     stashsim_ending client_ending; // once the client has given up
     uint32_t drops_in_window;      // what the server has charged to the budget
     uint32_t requests_included;    // of this connection: how many the confirmed state is said to include
+    uint64_t unacknowledged_bytes; // of the server's reliable stream
     bool guess_overruled;          // a game's trait had a say in what the client shows
 } player_status;
 

@@ -1,4 +1,5 @@
 // Starts and stops libstash's worlds, and passes on what they send, ask and announce.
+#include "core/wire/packet.h"
 #include "sim/targets/audit/audit.h"
 
 _Static_assert((int)STASH_EVENT_REFUSED == (int)EVENT_REFUSED, "event kinds have the same numbers");
@@ -12,7 +13,7 @@ static void send_packet(void *user, stash_player player, const uint8_t *bytes, s
         audit_sent(from->adapter->audit, from->number, (uint16_t)player, bytes, size);
     }
     host->send(host, (uint16_t)player, from->number != STASHSIM_SERVER, bytes, size,
-               size - STASH_PACKET_HEADER_SIZE);
+               size - PACKET_HEADER_SIZE);
 }
 
 static void report_change(void *user, stash_inventory handle) {

@@ -81,7 +81,7 @@ static void decode_server_message(decoder *self, reader *message) {
         decode_records(self, message);
         return;
     }
-    stash_result result = (stash_result)get_up_to(message, STASH_WRITE_FAILED);
+    stash_result result = (stash_result)get_up_to(message, LAST_ANSWER);
     if (self->words != NULL && !message->failed) {
         text_printf(self->words, "; result %s", stash_result_name(result));
     }

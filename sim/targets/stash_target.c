@@ -1,5 +1,6 @@
 // libstash's target table.
 #include "core/net/client.h"
+#include "core/net/server.h"
 #include "sim/targets/audit/audit.h"
 #include "sim/targets/recycler.h"
 
@@ -22,7 +23,7 @@ static void *create(const stashsim_world *declared, stashsim_host *host) {
     }
     ARRAY_RESERVE(self->slots, world->slots.count);
     self->audit = world->settings.audit != 0 && current_game.table == NULL ? audit_create(self) : NULL;
-    self->allocator = self->audit != NULL ? self->audit->allocator : recycling_allocator();
+    self->allocator = self->audit != NULL ? ledger_allocator(self->audit) : recycling_allocator();
     adapter_define_catalog(self);
     adapter_start_server(self, false);
     return self;
@@ -97,6 +98,10 @@ static void status(void *target, uint16_t player, player_status *out) {
     const stash_world *remote = world_at(target, player);
     const player_state *state = &server->players[player];
     *out = (player_status){.on_server = state->connection != NULL};
+    if (out->on_server) {
+        const channel *link = &state->connection->channel;
+        out->unacknowledged_bytes = channel_stream_end(link) - link->acked;
+    }
     for (uint32_t i = 0; i < state->drops.count; i++) {
         out->drops_in_window += state->drops.at[i] + server->def.tick_rate > server->now;
     }
@@ -135,7 +140,7 @@ const rules_target stash_target = {
     .base = {.version = STASHSIM_INTERFACE_VERSION,
              .reports = STASHSIM_REPORTS_HANDLED | STASHSIM_REPORTS_ANSWERS | STASHSIM_REPORTS_CHANGES,
              .name = "libstash",
-             .verbs = STASHSIM_VERB_BIT(STASHSIM_ROLL + 1) - STASHSIM_VERB_BIT(STASHSIM_MOVE),
+             .verbs = STASHSIM_VERB_BIT(LAST_BUILT_IN_VERB + 1) - STASHSIM_VERB_BIT(STASHSIM_MOVE),
              .create = create,
              .destroy = destroy,
              .submit = adapter_submit,

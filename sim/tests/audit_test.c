@@ -49,7 +49,7 @@ static void *allocate_stubbornly(void *user, size_t size) {
 }
 
 static void hide_refusals(stash_adapter *adapter) {
-    adapter->audit->allocator.allocate = allocate_stubbornly;
+    adapter->allocator.allocate = allocate_stubbornly;
 }
 
 static void forget_trait_types(stash_adapter *adapter) {

@@ -201,23 +201,24 @@ static void seeds_reach_the_whole_language_with_lively_players(void **state) {
     assert_true(self->stats.requests_changing * 100 >= self->stats.requests * 40);
 }
 
-static void every_name_has_a_bit_of_its_own(void **state) {
+static void every_name_has_a_number_of_its_own(void **state) {
     (void)state;
-    uint64_t seen = 0;
+    verb_set seen = {0};
     for (uint32_t i = 0; generator_verb_name(i) != NULL; i++) {
-        uint64_t bit = generator_verb_bit(generator_verb_name(i));
-        assert_true(bit != 0 && (seen & bit) == 0);
-        seen |= bit;
+        assert_false(seen.has[i]);
+        assert_true(generator_add_verb(&seen, generator_verb_name(i)) && seen.has[i]);
     }
     for (uint32_t verb = STASHSIM_MOVE; verb < STASHSIM_IMPORT; verb++) {
-        assert_int_equal(generator_verb_bit(verb_name(verb)), STASHSIM_VERB_BIT(verb));
+        assert_string_equal(generator_verb_name(verb), verb_name(verb));
     }
-    assert_int_equal(generator_verb_bit("juggle"), 0);
+    assert_false(generator_add_verb(&seen, "juggle"));
 }
 
 static void verbs_can_be_left_out(void **state) {
     rig *self = *state;
-    uint64_t without = generator_verb_bit("drop") | generator_verb_bit("swap") | generator_verb_bit("lose");
+    verb_set without = {0};
+    assert_true(generator_add_verb(&without, "drop") && generator_add_verb(&without, "swap") &&
+                generator_add_verb(&without, "lose"));
     use_options(self, (generator_options){.without = without, .players = 11});
     reach met = {0};
     for (uint64_t seed = 0; seed < 60; seed++) {
@@ -233,7 +234,7 @@ static void verbs_can_be_left_out(void **state) {
 
 static void a_focused_verb_is_in_every_run(void **state) {
     rig *self = *state;
-    use_options(self, (generator_options){.focus = generator_verb_bit("layout"), .actions = 200});
+    use_options(self, (generator_options){.focus.has[STASHSIM_LAYOUT] = true, .actions = 200});
     for (uint64_t seed = 0; seed < 30; seed++) {
         uint64_t before = count_verb(self, STASHSIM_LAYOUT);
         (void)run_seed(self, seed);
@@ -324,7 +325,7 @@ int main(void) {
         TEST(zeroes_are_the_simplest_run),
         TEST(one_changed_byte_changes_one_step),
         TEST(seeds_reach_the_whole_language_with_lively_players),
-        TEST(every_name_has_a_bit_of_its_own),
+        TEST(every_name_has_a_number_of_its_own),
         TEST(verbs_can_be_left_out),
         TEST(a_focused_verb_is_in_every_run),
         TEST(items_come_from_a_table),

@@ -80,6 +80,18 @@ static void show_draws_the_grid(void **state) {
     text_free(&shown);
 }
 
+static void show_spells_out_traits(void **state) {
+    (void)state;
+    text shown = {0};
+    assert_passes(run_text(runner_create(NULL),
+                           "item axe tags=tool\ninventory box slots=2 require=tool max_weight=2.5\n"
+                           "server add box axe 1\nserver trait box@0,0 mark=7\nshow\n",
+                           &(run_options){.shown = &shown}));
+    assert_non_null(strstr(text_string(&shown), "owner none, max_weight=2.5, filter require=tool\n"));
+    assert_non_null(strstr(text_string(&shown), "(id 1, key 1), mark=7\n"));
+    text_free(&shown);
+}
+
 static uint32_t visits;
 
 static void count_visit(tracer *self, runner *during, const changed_view *views, uint32_t count) {
@@ -177,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_wrong_expectation_gives_its_line_and_both_values),
         cmocka_unit_test(a_fault_that_never_fires_is_a_warning),
         cmocka_unit_test(show_draws_the_grid),
+        cmocka_unit_test(show_spells_out_traits),
         cmocka_unit_test(idle_time_is_skipped_and_until_stops_it),
         cmocka_unit_test(a_reference_follows_its_maker),
         cmocka_unit_test(transcripts_repeat_their_runs),

@@ -63,6 +63,7 @@ enum {
     WRONG_AMOUNT,
     LIMITS_EARLY,
     CLIENT_GIVES_UP,
+    OVERFLOWS_EARLY,
     OVERSTATES_INCLUDED,
     GUESSES_WRONGLY,
     KEEPS_OPEN,
@@ -149,6 +150,7 @@ static stashsim_outcome lying_submit(void *self, const stashsim_command *command
 
 static void lying_status(void *self, uint16_t player, player_status *out) {
     stash_target.status(self, player, out);
+    out->unacknowledged_bytes /= lie == OVERFLOWS_EARLY ? 2 : 1;
     out->on_client = out->on_client && lie != CLIENT_GIVES_UP;
     out->requests_included += lie == OVERSTATES_INCLUDED;
 }
@@ -160,6 +162,9 @@ static const example lies[] = {
     {WRONG_AMOUNT, "events/amount", WORLD "server add bag coin 1\n"},
     {LIMITS_EARLY, "rate/limited-early", WORLD "p1 drop bag:9\n"},
     {CLIENT_GIVES_UP, "liveness/ended", WORLD},
+    {OVERFLOWS_EARLY, "liveness/ended",
+     "set tick_rate=240 replication=rpc\nitem turret stack=64 triggers=tick cooldown=64t\nplayer p1\n"
+     "inventory tower slots=16\nserver add tower turret 1024\nnet p1 hold up\nwait 20s\n"},
     {KEEPS_OPEN, "liveness/held", WORLD "p1 open chest\nsettle\np1 disconnect\n"},
     {OVERSTATES_INCLUDED, "prediction/included", "set prediction=on\n" WORLD},
     {GUESSES_WRONGLY, "prediction/guess",

@@ -165,6 +165,11 @@ void put_trait_value(printer *to, trait_kind kind, int64_t value) {
     }
 }
 
+void print_trait(text *out, const scenario *world, trait_kind kind, int64_t value) {
+    text_put(out, trait_words.at[kind]);
+    put_trait_value(&(printer){.out = out, .world = world}, kind, value);
+}
+
 void put_setting(printer *to, const setting *field, uint64_t value) {
     text_printf(to->out, " %s", field->keyword);
     switch (field->form) {

@@ -10,7 +10,6 @@ audit *audit_create(stash_adapter *adapter) {
     audit *self = must_calloc(1, sizeof *self);
     self->adapter = adapter;
     self->random = pcg32_seeded(adapter->scenario->settings.audit, 0);
-    self->allocator = ledger_allocator(self);
     self->endpoints = must_calloc(adapter->players + 1U, sizeof *self->endpoints);
     ARRAY_RESERVE(self->marks, adapter->scenario->inventories.count);
     return self;

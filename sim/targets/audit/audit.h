@@ -44,7 +44,6 @@ struct audit {
     stash_adapter *adapter;
     pcg32 random;
     bool breached;
-    stash_allocator allocator;
     int64_t live_blocks;
     uint32_t fail_in; // the allocation to refuse, counted from 1; 0 for none
     bool refused;

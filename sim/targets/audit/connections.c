@@ -1,5 +1,6 @@
 // What a connection costs, how soon it recovers and how it ends, also when memory runs out.
 #include "sim/targets/audit/session.h"
+#include "sim/targets/audit/spelling.h"
 
 enum {
     COUNT_UPDATE_BYTES = 8,  // a section, an entry and a count
@@ -218,7 +219,7 @@ void drill_session(audit *self) {
 }
 
 static uint32_t bytes_with_headers(const session_end *end) {
-    return end->bytes + end->packets * STASH_PACKET_HEADER_SIZE;
+    return end->bytes + end->packets * WIRE_HEADER_SIZE;
 }
 
 static void send_large_state(session *self, stash_inventory handle, uint32_t cap) {
@@ -229,7 +230,7 @@ static void send_large_state(session *self, stash_inventory handle, uint32_t cap
     const session_end *server = &self->server;
     holds(self, shows_the_same(self, handle), "state that outgrows a packet arrives");
     holds(self, server->largest <= largest, "a packet takes at most a quarter second of a capped link");
-    holds(self, server->payloads <= 2 + server->bytes / (largest - STASH_PACKET_HEADER_SIZE - 24),
+    holds(self, server->payloads <= 2 + server->bytes / (largest - WIRE_HEADER_SIZE - 24),
           "large state fills its packets");
     uint32_t needed = cap == 0 ? 0 : bytes_with_headers(server) * self->def.tick_rate / cap;
     holds(self, ticks <= needed + 3 + self->def.tick_rate / 8,

@@ -152,7 +152,7 @@ static void make_filter(audit *self) {
 void drill_catalog(audit *self) {
     make_filter(self);
     starve(self, 8);
-    stash_catalog *catalog = stash_catalog_create(&self->allocator);
+    stash_catalog *catalog = stash_catalog_create(&self->adapter->allocator);
     if (promise(self, AUDIT_STARVED, relent(self) == (catalog == NULL),
                 "stash_catalog_create reports a lack of memory") &&
         catalog != NULL) {
@@ -184,7 +184,7 @@ static void define_inventory(audit *self, stash_world *world, const stash_world_
 void drill_definitions(audit *self) {
     speller edges = speller_of(self, 10);
     stash_world_def def = stash_default_world_def();
-    def.allocator = draw_one_in(self, 2) ? self->allocator : def.allocator;
+    def.allocator = draw_one_in(self, 2) ? self->adapter->allocator : def.allocator;
     def.catalog = pick_mistake(&edges) ? NULL : self->adapter->catalog;
     def.now = (uint64_t)pick_field(&edges, 0, 0, LAST_TICK);
     def.tick_rate = (uint32_t)pick_field(&edges, 30, 1, MAX_TICK_RATE);

@@ -12,8 +12,8 @@ static void post(void *user, stash_player player, const uint8_t *bytes, size_t s
     (void)player;
     session_end *self = user;
     self->packets++;
-    self->payloads += size > STASH_PACKET_HEADER_SIZE;
-    self->bytes += (uint32_t)size - STASH_PACKET_HEADER_SIZE;
+    self->payloads += size > WIRE_HEADER_SIZE;
+    self->bytes += (uint32_t)size - WIRE_HEADER_SIZE;
     self->largest = MAX(self->largest, (uint32_t)size);
     if (self->to_lose > 0) {
         self->to_lose--;

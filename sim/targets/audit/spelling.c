@@ -153,7 +153,7 @@ void seal_packet(speller *self, const wire_header *header) {
 }
 
 bool read_wire_header(const uint8_t *bytes, size_t size, wire_header *header) {
-    if (size < STASH_PACKET_HEADER_SIZE || fixed_at(bytes, 4) != (uint32_t)sum_of(bytes + 4, size - 4)) {
+    if (size < WIRE_HEADER_SIZE || fixed_at(bytes, 4) != (uint32_t)sum_of(bytes + 4, size - 4)) {
         return false;
     }
     *header = (wire_header){.token = (uint32_t)fixed_at(bytes + 4, 4),

@@ -17,6 +17,10 @@ typedef struct speller {
 } speller;
 
 enum {
+    WIRE_HEADER_SIZE = 31
+};
+
+enum {
     WIRE_HAS_STREAM = 1,
     WIRE_WANTS_ACK = 2,
     WIRE_GOODBYE = 4

@@ -57,7 +57,7 @@ void audit_sent(audit *self, uint16_t endpoint, uint16_t player, const uint8_t *
             "a packet has its connection's token, the next number and the sender's tick");
     promise(self, AUDIT_WIRE, header.ack == end->newest && header.ack_bits == end->received_bits,
             "a packet acknowledges just what has been received");
-    promise(self, AUDIT_WIRE, size == STASH_PACKET_HEADER_SIZE || (header.flags & WIRE_WANTS_ACK) != 0,
+    promise(self, AUDIT_WIRE, size == WIRE_HEADER_SIZE || (header.flags & WIRE_WANTS_ACK) != 0,
             "a packet with a payload asks for an ack");
     // A goodbye can't wait, and a forger doesn't.
     if ((header.flags & WIRE_GOODBYE) == 0 && self->adapter->submitted == NULL) {

@@ -24,6 +24,7 @@ class CheckTargetTest(GameTest):
     def test_a_bad_table(self):
         self.assertIn("the target was built for interface version 2", self.check(2, "version").stderr)
         self.assertRegex(self.check(2, "missing").stderr, "no `tick`.*\n.*no `observe`")
+        self.assertIn("`trigger`, which is libstash's alone", self.check(2, "private-verb").stderr)
 
     def test_each_mistake(self):
         for mistake, words in {

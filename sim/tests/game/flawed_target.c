@@ -117,6 +117,7 @@ const stashsim_game *stashsim_game_entry(void) {
     target.version += mistake("version");
     target.reports |= mistake("no-changed") ? STASHSIM_REPORTS_CHANGES : 0;
     target.reports &= mistake("unpromised") ? STASHSIM_REPORTS_ANSWERS : ~0U;
+    target.verbs |= mistake("private-verb") ? STASHSIM_VERB_BIT(STASHSIM_TRIGGER) : 0;
     target.create = create;
     target.submit = submit;
     target.observe = mistake("missing") ? NULL : observe;
