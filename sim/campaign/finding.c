@@ -105,7 +105,7 @@ static const char *explain_ending(shrink_ending ending) {
         return "Shrinking reached the limit of its effort. `stashsim shrink` on the reproducer may get "
                "further.";
     }
-    return "This was not shrunk, as it did not fail alike again. If a step is slow, raise --hang-after.";
+    return "This was not shrunk, as it did not fail alike again. Look for state that outlives a run.";
 }
 
 finding shrink_finding(invocation *self, const subject *what, const scenario *whole,

@@ -8,8 +8,9 @@ enum {
     PRICE_OF_A_BEAT = 30,
     PRICE_OF_AN_ACTION = 100,
     PRICE_OF_A_DECLARATION = 100,
+    PRICE_OF_A_VIEW = 50,
     PRICE_OF_A_CHILD = 100000,
-    PRICE_OF_A_HANG = 5000000
+    PRICE_OF_A_HUNG_MS = 50000
 };
 
 static uint64_t count_declarations(const scenario *world) {
@@ -26,11 +27,13 @@ void effort_add_beats(effort *self, const scenario *world, uint32_t beats) {
 }
 
 void effort_add_run(effort *self, const scenario *world) {
-    self->other += PRICE_OF_A_DECLARATION * count_declarations(world);
+    self->other += PRICE_OF_A_DECLARATION * count_declarations(world) +
+                   (uint64_t)PRICE_OF_A_VIEW * world->players.count * world->inventories.count;
 }
 
-void effort_add_child(effort *self, const failure *how) {
-    self->other += how->failed && how->oracle == ORACLE_HANG ? PRICE_OF_A_HANG : PRICE_OF_A_CHILD;
+void effort_add_child(effort *self, const failure *how, uint32_t hang_ms) {
+    bool hung = how->failed && how->oracle == ORACLE_HANG;
+    self->other += PRICE_OF_A_CHILD + (hung ? (uint64_t)PRICE_OF_A_HUNG_MS * hang_ms : 0);
 }
 
 uint64_t effort_spent(const effort *self) {

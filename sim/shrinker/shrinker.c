@@ -56,7 +56,8 @@ static bool adopt_candidate(shrinker *self, bool explicit_faults) {
     run_result result;
     isolated_run(&job, &result);
     add_stats(&self->sweeper.effort.stats, &stats);
-    effort_add_child(&self->sweeper.effort, &result.failure);
+    effort_add_child(&self->sweeper.effort, &result.failure, job.hang_ms);
+    effort_add_run(&self->sweeper.effort, &self->candidate);
     if (!same_signature(&result.failure, self->how)) {
         return false;
     }
@@ -154,6 +155,16 @@ static void rename_things(shrinker *self) {
     scenario_free(&unnamed);
 }
 
+// A step of a huge world, or of a slow game, may outlast the short watchdog.
+static bool adopt_failing(shrinker *self) {
+    if (adopt_candidate(self, false)) {
+        return true;
+    }
+    uint32_t full_ms = self->sweeper.options->hang_ms;
+    self->sweeper.hang_ms = full_ms > 0 ? full_ms : DEFAULT_HANG_MS;
+    return adopt_candidate(self, false);
+}
+
 static shrink_ending ending_of(const sweeper *source) {
     if (!source->stopped) {
         return SHRINK_FINISHED;
@@ -175,7 +186,7 @@ shrink_ending shrink(const scenario *failing, const shrink_options *options, sce
     scenario_copy(&self.candidate, failing);
     scenario_drop_expectations(&self.candidate);
     shrink_ending ending = SHRINK_NOT_REPEATED;
-    if (adopt_candidate(&self, false)) {
+    if (adopt_failing(&self)) {
         search(&self);
         ending = ending_of(&self.sweeper);
         rename_things(&self);

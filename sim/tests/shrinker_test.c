@@ -9,6 +9,7 @@
 #include "core/harness/defects.h"
 #include "sim/generator/generator.h"
 #include "sim/isolation/isolated_run.h"
+#include "sim/isolation/system.h"
 #include "sim/language/language.h"
 #include "sim/shrinker/shrinker.h"
 
@@ -43,7 +44,8 @@ static failure run_text(const rig *self, scenario *out, const char *source) {
     }
     runner *run = runner_create(self->options.target);
     run_result result;
-    isolated_run(&(isolated_job){.run = run, .world = out, .hang_ms = 100}, &result);
+    uint32_t hang_ms = self->options.hang_ms > 0 ? self->options.hang_ms : 100;
+    isolated_run(&(isolated_job){.run = run, .world = out, .hang_ms = hang_ms}, &result);
     runner_destroy(run);
     return result.failure;
 }
@@ -231,6 +233,10 @@ static stashsim_outcome fragile_submit(void *self, const stashsim_command *comma
         break_at_seven();
     } else if (command->count == 3) {
         break_at_three();
+    } else if (command->count == 5) {
+        uint64_t began_us = clock_us(CLOCK_PROCESS_CPUTIME_ID);
+        while (clock_us(CLOCK_PROCESS_CPUTIME_ID) - began_us < 400000) { // slow, but no hang
+        }
     }
     return (stashsim_outcome){.result = STASHSIM_NO_SPACE};
 }
@@ -273,6 +279,16 @@ static void a_crash_is_not_traded_for_another(void **state) {
     assert_int_equal(self->best.steps.at[0].command.count, 7);
 }
 
+static void a_slow_step_does_not_prevent_shrinking(void **state) {
+    rig *self = *state;
+    self->options.target = &fragile;
+    self->options.hang_ms = DEFAULT_HANG_MS;
+    hangs = false;
+    (void)shrink_text(self, "stashsim 1\nitem ore\ninventory cart grid=1x1\nserver add cart ore 5\n"
+                            "server add cart ore 7\n");
+    assert_int_equal(self->best.steps.count, 1);
+}
+
 static void a_hang_shrinks(void **state) {
     rig *self = *state;
     self->options.target = &fragile;
@@ -295,6 +311,7 @@ int main(void) {
         TEST(idle_ticks_cost_nothing),
         TEST(a_failure_that_does_not_repeat_is_left_whole),
         TEST(a_crash_is_not_traded_for_another),
+        TEST(a_slow_step_does_not_prevent_shrinking),
         TEST(a_hang_shrinks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
