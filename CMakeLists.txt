@@ -9,6 +9,7 @@ option(STASHSIM_BUILD_TESTS "Build the tests, which need cmocka" OFF)
 option(STASHSIM_TEST_OTHER_BUILDS "Add the tests that build again with sanitizers and with clang" OFF)
 option(STASHSIM_BUILD_BENCHMARKS "Build the benchmarks, which need glibc" OFF)
 option(STASHSIM_LTO "Optimise a Release build of the command across files, if the compiler can" ${PROJECT_IS_TOP_LEVEL})
+option(STASHSIM_PGO "With STASHSIM_LTO and gcc, also optimise it by the profile of a short campaign" ${PROJECT_IS_TOP_LEVEL})
 option(STASHSIM_WERROR "Treat warnings in the sources as errors" OFF)
 set(STASHSIM_FUZZ_ENGINE "" CACHE STRING "What to link the fuzz targets with, such as -fsanitize=fuzzer")
 

@@ -26,3 +26,33 @@ endforeach()
 get_target_property(libraries stashsim_library LINK_LIBRARIES)
 list(REMOVE_ITEM libraries stash_harness)
 target_link_libraries(stashsim PRIVATE ${libraries})
+
+if(NOT STASHSIM_PGO OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR CMAKE_C_COMPILER_VERSION VERSION_LESS 10
+    OR CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
+# A campaign's time is spread over more code than the processor's caches hold, so layout pays and unrolling doesn't.
+set(tuning -O2 -fno-unroll-loops -fno-peel-loops -fno-tree-vectorize -fno-split-paths -fno-tracer)
+if(STASHSIM_TRAINER) # set by training.cmake
+    set_target_properties(stashsim PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+    target_compile_options(stashsim PRIVATE -fprofile-generate ${tuning})
+    target_link_options(stashsim PRIVATE -fprofile-generate)
+    return()
+endif()
+
+get_cmake_property(cached CACHE_VARIABLES)
+list(FILTER cached INCLUDE REGEX
+    "^(CMAKE_(C_COMPILER|MAKE_PROGRAM|(C|EXE_LINKER)_FLAGS(_RELEASE)?)|STASHSIM_(JSON_AND_CSV|.*_HEADERS|.*_LIBRARY))$")
+list(TRANSFORM cached REPLACE ".+" "set(\\0 [==[@\\0@]==] CACHE STRING \"\")\n")
+list(JOIN cached "" cached)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/training-cache.cmake CONTENT "${cached}" @ONLY)
+
+# It trains once for each build folder. A function that has been edited since then does without a profile.
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/trained VERBATIM COMMENT "Training the optimiser on a short campaign"
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBINARY=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
+        -P ${CMAKE_CURRENT_LIST_DIR}/training.cmake)
+add_custom_target(stashsim_training DEPENDS ${PROJECT_BINARY_DIR}/trained)
+add_dependencies(stashsim stashsim_training)
+target_compile_options(stashsim PRIVATE -fprofile-use -fprofile-correction -fprofile-partial-training
+    -Wno-missing-profile -Wno-coverage-mismatch ${tuning})

@@ -163,8 +163,10 @@ static const example lies[] = {
     {LIMITS_EARLY, "rate/limited-early", WORLD "p1 drop bag:9\n"},
     {CLIENT_GIVES_UP, "liveness/ended", WORLD},
     {OVERFLOWS_EARLY, "liveness/ended",
-     "set tick_rate=240 replication=rpc\nitem turret stack=64 triggers=tick cooldown=64t\nplayer p1\n"
-     "inventory tower slots=16\nserver add tower turret 1024\nnet p1 hold up\nwait 20s\n"},
+     "set replication=rpc\nitem gem\nitem clock triggers=tick\nplayer p1\ninventory tower slots=1\n"
+     "inventory vault grid=32x32 visible=owner\nserver add vault gem 1024\nnet p1 cut\n"
+     "hook fired tower times=1700 server owner vault p1\nhook fired tower times=1700 server owner vault none\n"
+     "server add tower clock 1\nwait 50s\n"},
     {KEEPS_OPEN, "liveness/held", WORLD "p1 open chest\nsettle\np1 disconnect\n"},
     {OVERSTATES_INCLUDED, "prediction/included", "set prediction=on\n" WORLD},
     {GUESSES_WRONGLY, "prediction/guess",
