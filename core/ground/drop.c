@@ -111,7 +111,7 @@ static stash_result plan_ground(job *self, stack dropped) {
                                .stack = dropped.id,
                                .count = dropped.count,
                                .landing = &self->landing};
-    stash_result result = job_ask_hooks(self, self->inventory, question, STASH_SPAWN_FAILED);
+    stash_result result = job_ask_hooks(self, self->inventory, &question, STASH_SPAWN_FAILED);
     if (result != STASH_SUCCESS) {
         return result;
     }

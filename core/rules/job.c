@@ -58,12 +58,13 @@ static const verb_rule verb_rules[VERB_COUNT] = {
     [VERB_ROLL] = {plan_roll, 0},
 };
 
-stash_result job_ask_hooks(job *self, const inventory *about, stash_question question, stash_result refusal) {
-    question.inventory = about->handle;
-    question.player = self->op->player;
-    question.dry = self->op->dry;
+stash_result job_ask_hooks(job *self, const inventory *about, stash_question *question,
+                           stash_result refusal) {
+    question->inventory = about->handle;
+    question->player = self->op->player;
+    question->dry = self->op->dry;
     uint64_t accepted = self->world->accepted;
-    bool allowed = watchers_allow(self->world, about, &question);
+    bool allowed = watchers_allow(self->world, about, question);
     if (self->world->accepted != accepted && !DEFECT(STALE_PLAN)) {
         PROBE(STALE_PLAN);
         return STASH_INVALID_ITEM;

@@ -93,8 +93,8 @@ static inline void job_edit(job *self, edit_kind kind, inventory *holder, const 
     }
 }
 
-// STASH_SUCCESS, `refusal`, or STASH_INVALID_ITEM if a hook changed something.
-INTERNAL stash_result job_ask_hooks(job *self, const inventory *about, stash_question question,
+// STASH_SUCCESS, `refusal`, or STASH_INVALID_ITEM if a hook changed something. It completes the question.
+INTERNAL stash_result job_ask_hooks(job *self, const inventory *about, stash_question *question,
                                     stash_result refusal);
 
 static inline stash_result job_ask(job *self, stash_check check, const inventory *about, const stack *units,
@@ -104,10 +104,11 @@ static inline stash_result job_ask(job *self, stash_check check, const inventory
     }
     stash_question question = {.check = check};
     if (units != NULL) {
-        question =
-            (stash_question){.check = check, .item = units->item, .stack = units->id, .count = units->count};
+        question.item = units->item;
+        question.stack = units->id;
+        question.count = units->count;
     }
-    return job_ask_hooks(self, about, question, refusal);
+    return job_ask_hooks(self, about, &question, refusal);
 }
 
 // Applies the edits from index `first` on to a draft. Returns false when out of memory.

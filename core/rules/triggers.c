@@ -116,7 +116,7 @@ static bool fire_if_able(job *self, stack listed, uint32_t trigger) {
                                .count = entry->count,
                                .trigger = trigger};
     if (ticks_to_firing(world, holder, entry, trigger) != 0 ||
-        job_ask_hooks(self, holder, question, STASH_NOT_ALLOWED) != STASH_SUCCESS) {
+        job_ask_hooks(self, holder, &question, STASH_NOT_ALLOWED) != STASH_SUCCESS) {
         return true;
     }
     stash_op fire = {

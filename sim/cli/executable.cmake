@@ -34,6 +34,9 @@ endif()
 
 # A campaign's time is spread over more code than the processor's caches hold, so layout pays and unrolling doesn't.
 set(tuning -O2 -fno-unroll-loops -fno-peel-loops -fno-tree-vectorize -fno-split-paths -fno-tracer)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+    list(APPEND tuning -mstringop-strategy=libcall) # `rep stos` is slow to start, and our structs are small
+endif()
 if(STASHSIM_TRAINER) # set by training.cmake
     set_target_properties(stashsim PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
     target_compile_options(stashsim PRIVATE -fprofile-generate ${tuning})

@@ -1,6 +1,8 @@
 // Holders, their stacks and their cooldowns.
 #include "sim/model/holder.h"
 
+#include "sim/support/search.h"
+
 model_holder *model_inventory(const model *self, uint32_t number) {
     bool declared = number != STASHSIM_GROUND && number < self->holders.count;
     return declared && self->holders.at[number].exists ? &self->holders.at[number] : NULL;
@@ -66,11 +68,7 @@ void model_forget_changes(model *self) {
 }
 
 uint32_t model_stack_index(const model_holder *holder, uint32_t id) {
-    uint32_t low = 0;
-    for (uint32_t length = holder->stacks.count; length > 0; length /= 2) {
-        low += (holder->stacks.at[low + length / 2].id < id) * (length - length / 2);
-    }
-    return low;
+    return LOWER_BOUND(holder->stacks.at, holder->stacks.count, id, id);
 }
 
 model_stack *model_find_stack(const model_holder *holder, uint32_t id) {
@@ -156,11 +154,7 @@ void model_wind_clock(const model *self, model_holder *holder) {
 }
 
 static uint32_t first_cooling(const model_holder *holder, uint32_t id) {
-    uint32_t low = 0;
-    for (uint32_t length = holder->cooling.count; length > 0; length /= 2) {
-        low += (holder->cooling.at[low + length / 2].stack < id) * (length - length / 2);
-    }
-    return low;
+    return LOWER_BOUND(holder->cooling.at, holder->cooling.count, stack, id);
 }
 
 void model_read_cooldowns(const model *self, const model_holder *holder, uint32_t id, cooldown_list *out) {

@@ -14,10 +14,7 @@ typedef struct sighting {
 } sighting;
 
 static row_floor *floor_of(replica *copy, uint32_t id) {
-    uint32_t low = 0;
-    for (uint32_t length = copy->floors.count; length > 0; length /= 2) {
-        low += (copy->floors.at[low + length / 2].id < id) * (length - length / 2);
-    }
+    uint32_t low = LOWER_BOUND(copy->floors.at, copy->floors.count, id, id);
     if (low == copy->floors.count || copy->floors.at[low].id != id) {
         (void)ARRAY_ADD(copy->floors);
         for (uint32_t i = copy->floors.count - 1; i > low; i--) {

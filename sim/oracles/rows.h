@@ -4,6 +4,7 @@
 
 #include "sim/support/array.h"
 #include "sim/support/mix.h"
+#include "sim/support/search.h"
 #include "stashsim/target.h"
 
 typedef ARRAY(stashsim_row) row_list;
@@ -43,13 +44,9 @@ static inline void snapshot_clear(snapshot *out) {
     out->view = (stashsim_view){0};
 }
 
-// The index of the first row whose id is not below `id`. No branch depends on the ids.
+// The index of the first row whose id is not below `id`.
 static inline uint32_t row_position(const stashsim_row *rows, uint32_t count, uint32_t id) {
-    uint32_t low = 0;
-    for (; count > 0; count /= 2) {
-        low += (rows[low + count / 2].id < id) * (count - count / 2);
-    }
-    return low;
+    return LOWER_BOUND(rows, count, id, id);
 }
 
 static inline const stashsim_row *find_row(const stashsim_view *view, uint32_t id) {
