@@ -52,12 +52,13 @@ def main() -> None:
     parser.add_argument("binary")
     parser.add_argument("node_modules", help="the folder that holds fast-check")
     arguments = parser.parse_args()
-    ones, twos, fast_checks = [], [], []
+    ones, twos, fast_checks, hypotheses = [], [], [], []
     for _ in range(ROUNDS):
         ones.append(campaign(arguments.binary, 1))
         twos.append(campaign(arguments.binary, 2))
         fast_checks.append(peer(["node", str(PEERS / "fast_check_ceiling.cjs")], arguments.node_modules))
-    hypothesis = peer([sys.executable, str(PEERS / "hypothesis_ceiling.py")], arguments.node_modules)
+        hypotheses.append(peer([sys.executable, str(PEERS / "hypothesis_ceiling.py")], arguments.node_modules))
+    hypothesis = max(hypotheses)
     one = max(ones, key=lambda each: each.actions_per_s)
     two = max(each.actions_per_s for each in twos)
     print("| Runner | Actions a second | One job of stashsim is |\n|---|--:|--:|")

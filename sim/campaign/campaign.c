@@ -17,6 +17,7 @@
 #include "sim/recording/recording.h"
 
 enum {
+    RUNS_PER_RUNNER = 1024,
     REPEAT_ONE_IN = 64, // of the seeds, for determinism
     PROGRESS_PERIOD_MS = 200,
     FREE_TRIAGE_MS = 500 // beyond this, a timed campaign gives triage a quarter of its time
@@ -32,6 +33,7 @@ typedef struct campaign {
     uint64_t next_progress_ms;
     bool at_terminal;
     uint32_t kills_told;
+    uint32_t runs_here; // in this process
 } campaign;
 
 // Notes the verbs of the steps that pass through it.
@@ -72,6 +74,9 @@ static uint64_t count_tickets(const campaign_options *options) {
 
 static void run_seed(void *user, uint64_t ticket, ticket_outcome *outcome) {
     campaign *self = user;
+    if (++self->runs_here % RUNS_PER_RUNNER == 0) {
+        renew_runner(self->invocation);
+    }
     subject what = {.kind = SUBJECT_SEED, .seed = seed_of_ticket(self->options, ticket)};
     isolated_job job = subject_job(self->invocation, &what);
     verb_spy spy = {{spy_next}, job.more, &outcome->verbs};

@@ -3,9 +3,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdarg.h>
 
 #include "reports/reports.h"
+#include "sim/targets/recycler.h"
 
 enum {
     MAX_STEM_BYTES = 80
@@ -19,6 +21,15 @@ int complain(const char *format, ...) {
     (void)fputc('\n', stderr);
     va_end(arguments);
     return STATUS_BAD_USAGE;
+}
+
+void renew_runner(invocation *self) {
+    runner_destroy(self->run);
+    recycler_drain();
+#ifdef __GLIBC__
+    (void)malloc_trim(0);
+#endif
+    self->run = runner_create(self->target);
 }
 
 isolated_job subject_job(invocation *self, const subject *what) {

@@ -43,6 +43,8 @@ typedef struct subject {
     scenario scenario;
 } subject;
 
+// Gives back the memory that the largest run so far has left in the runner.
+void renew_runner(invocation *self);
 // Starts the generator if the subject needs it. The job is valid until the next such start.
 isolated_job subject_job(invocation *self, const subject *what);
 // Runs it in a child, or here under --debug.

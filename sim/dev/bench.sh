@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench [PARTS]: prints every benchmark, or those given, as Markdown.
+# ./dev bench [PARTS]: prints those benchmarks, or all but the long `endurance`, as Markdown.
 source "$(dirname "$0")/common.sh"
 built=$root/build/release
 
@@ -18,13 +18,18 @@ bench_defects() {
     python3 "$root/sim/bench/defects.py" "$built/stashsim"
 }
 
+bench_endurance() {
+    need python3
+    python3 "$root/sim/bench/endurance.py" "$built/stashsim" "$root/build/endurance"
+}
+
 parts=("$@")
 [[ $# -gt 0 ]] || parts=(speed shares growth bandwidth defects)
 need binutils
 build release stashsim || die "the build failed"
 for part in "${parts[@]}"; do
-    [[ $part =~ ^(speed|shares|growth|bandwidth|defects)$ ]] ||
-        die "there is no benchmark '$part'; choose from speed, shares, growth, bandwidth and defects"
+    [[ $part =~ ^(speed|shares|growth|bandwidth|defects|endurance)$ ]] ||
+        die "there is no benchmark '$part'; choose from speed, shares, growth, bandwidth, defects and endurance"
     printf '## %s\n\n' "${part^}"
     if declare -F "bench_$part" >/dev/null; then
         "bench_$part"
