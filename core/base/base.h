@@ -24,6 +24,7 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 enum {
+    LAST_PUBLIC_VERB = STASH_RESPAWN, // STASH_CUSTOM aside
     LAST_ANSWER = STASH_WRITE_FAILED, // the results after it tell a client of its own request
     LAST_BUILT_IN_TRAIT = STASH_TRAIT_DISABLED
 };

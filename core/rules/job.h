@@ -8,10 +8,9 @@
 
 #include "core/world/world.h"
 
+// Verbs that only the core itself starts.
 enum {
-    LAST_PUBLIC_VERB = STASH_RESPAWN, // STASH_CUSTOM aside
-    // Verbs that only the core itself starts.
-    VERB_LOAD,
+    VERB_LOAD = LAST_PUBLIC_VERB + 1,
     VERB_APPLY,
     VERB_FIRE,
     VERB_EXPIRE,

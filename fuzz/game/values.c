@@ -1,5 +1,7 @@
 #include "fuzz/game/values.h"
 
+#include "core/base/base.h"
+
 #include "core/wire/bytes.h"
 #include "fuzz/game/catalog.h"
 
@@ -70,7 +72,7 @@ static void read_lists(choices *from, full_op *out) {
 
 void read_op(choices *from, full_op *out) {
     stash_op *op = &out->op;
-    *op = stash_default_op((stash_verb)(choose_byte(from) % (STASH_RESPAWN + 2)));
+    *op = stash_default_op((stash_verb)(choose_byte(from) % (LAST_PUBLIC_VERB + 2)));
     uint32_t options = choose_byte(from);
     op->placed = (options & 1) != 0;
     op->rotated = (options & 2) != 0;

@@ -44,11 +44,8 @@ static void illustrate(invocation *self, record_failure *report, scenario *parse
     text error = {0};
     run_result result = {0};
     if (scenario_parse(parsed, "reproducer", report->reproducer, strlen(report->reproducer), &error)) {
-        bool hangs = strcmp(report->oracle, oracle_name(ORACLE_HANG)) == 0;
-        isolated_job job = {.run = self->run,
-                            .world = parsed,
-                            .check_determinism = true,
-                            .hang_ms = hangs ? short_hang_ms(self->hang_ms) : self->hang_ms};
+        isolated_job job = {
+            .run = self->run, .world = parsed, .check_determinism = true, .hang_ms = self->hang_ms};
         isolated_run(&job, &result);
     }
     if (result.failure.failed && strcmp(oracle_name(result.failure.oracle), report->oracle) == 0) {

@@ -42,12 +42,7 @@ static void name_temporary(text *temporary, const char *path) {
     text_printf(temporary, "%.*s.stashsim-%ld.tmp", (int)(file_name(path) - path), path, (long)getpid());
 }
 
-bool write_file(const char *path, const char *bytes, size_t size) {
-    struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return write_in_place(path, bytes, size) ||
-               cannot_write(path); // a link, pipe or device must stay one
-    }
+static bool replace_file(const char *path, const char *bytes, size_t size) {
     text temporary = {0};
     name_temporary(&temporary, path);
     bool written = write_in_place(temporary.bytes, bytes, size) && rename(temporary.bytes, path) == 0;
@@ -56,6 +51,21 @@ bool write_file(const char *path, const char *bytes, size_t size) {
         (void)unlink(temporary.bytes);
     }
     text_free(&temporary);
+    return written;
+}
+
+// A link, pipe or device must stay one, and /dev/stdout must stay the file that the shell opened.
+bool write_file(const char *path, const char *bytes, size_t size) {
+    struct stat status;
+    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode)) {
+        return replace_file(path, bytes, size);
+    }
+    bool is_descriptor = strncmp(path, "/dev/", 5) == 0 || strncmp(path, "/proc/", 6) == 0;
+    char *linked =
+        !is_descriptor && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? realpath(path, NULL) : NULL;
+    bool written = linked != NULL ? replace_file(linked, bytes, size)
+                                  : write_in_place(path, bytes, size) || cannot_write(path);
+    free(linked);
     return written;
 }
 

@@ -46,7 +46,7 @@ endif()
 
 get_cmake_property(cached CACHE_VARIABLES)
 list(FILTER cached INCLUDE REGEX
-    "^(CMAKE_(C_COMPILER|MAKE_PROGRAM|(C|EXE_LINKER)_FLAGS(_RELEASE)?)|STASHSIM_(JSON_AND_CSV|.*_HEADERS|.*_LIBRARY))$")
+    "^(CMAKE_(C_COMPILER(_ARG1|_LAUNCHER)?|TOOLCHAIN_FILE|MAKE_PROGRAM|(C|EXE_LINKER)_FLAGS(_RELEASE)?)|STASHSIM_(JSON.*|.*_HEADERS|.*_LIBRARY))$")
 list(TRANSFORM cached REPLACE ".+" "set(\\0 [==[@\\0@]==] CACHE STRING \"\")\n")
 list(JOIN cached "" cached)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/training-cache.cmake CONTENT "${cached}" @ONLY)

@@ -2,7 +2,10 @@
 # build in BINARY finds them. Without them that build is only slower, so a failure is a warning.
 set(trainer ${BINARY}/training)
 set(settings -DCMAKE_BUILD_TYPE=Release -DSTASHSIM_TRAINER=ON -DSTASHSIM_INSTALL=OFF)
-cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+if(NOT DEFINED ENV{CMAKE_BUILD_PARALLEL_LEVEL})
+    cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+    set(ENV{CMAKE_BUILD_PARALLEL_LEVEL} ${cores})
+endif()
 unset(ENV{MAKEFLAGS})
 
 function(attempt)
@@ -15,9 +18,9 @@ endfunction()
 
 file(REMOVE_RECURSE ${trainer})
 attempt(${CMAKE_COMMAND} -S ${SOURCE} -B ${trainer} -G ${GENERATOR} -C ${BINARY}/training-cache.cmake ${settings})
-attempt(${CMAKE_COMMAND} --build ${trainer} --target stashsim --parallel ${cores})
+attempt(${CMAKE_COMMAND} --build ${trainer} --target stashsim)
 # Only --debug runs the seeds in the process that writes the counts. They aren't the seeds of the benchmarks.
-attempt(${trainer}/stashsim fuzz --seed 5000000 --seeds 1500 --debug --out ${trainer}/out)
+attempt(${trainer}/stashsim fuzz --seed 5000000 --seeds 1500 --debug --out ${trainer}/out TIMEOUT 120)
 if(failed)
     message(WARNING "stashsim will be a little slower, because its training run failed (${failed}):\n${output}")
 endif()

@@ -37,7 +37,8 @@ static bool put_traits(const watch *w, const trait_value *traits, text *out) {
         if (traits[kind].set) {
             text_put(out, ", ");
             print_trait(out, w->world, kind, traits[kind].value);
-            text_put(out, traits[kind].server_only ? " server-only" : "");
+            text_put(out, traits[kind].server_only ? " server_only" : "");
+            text_put(out, traits[kind].transient ? " transient" : "");
         }
     }
     return !traits[TRAITS_OF_GAME].set;
@@ -59,14 +60,11 @@ static void show_settings(const watch *w, uint16_t endpoint, uint16_t holder, st
     text_free(&traits);
 }
 
-static void show_row(runner *run, uint16_t endpoint, uint16_t holder, stashsim_row row, text *out) {
-    const watch *w = &run->watch;
-    bool has_traits = w->rules != NULL && (row.data | row.secret) != 0;
-    const stashsim_row *confirmed =
-        has_traits ? find_row(runner_confirmed_view(run, endpoint, holder), row.id) : NULL;
+static void show_row(const watch *w, uint16_t endpoint, uint16_t holder, stashsim_row row,
+                     const stashsim_row *confirmed, text *out) {
     text traits = {0};
     stack_details details;
-    if (confirmed != NULL && confirmed->data == row.data) {
+    if (confirmed != NULL && confirmed->data == row.data && (row.data | row.secret) != 0) {
         w->rules->stack_details(w->self, endpoint, holder, row.id, &details);
         if (put_traits(w, details.traits, &traits)) {
             row.data = row.secret = 0;
@@ -89,9 +87,11 @@ static void show_holder(runner *run, uint16_t endpoint, uint16_t holder, text *o
     if (drawn) {
         draw_grid(w, holder, view, out);
     }
+    const stashsim_view *confirmed = w->rules != NULL ? runner_confirmed_view(run, endpoint, holder) : NULL;
     for (uint32_t i = 0; i < view->row_count; i++) {
         text_printf(out, "    %c: ", drawn ? letter_of(i) : '-');
-        show_row(run, endpoint, holder, view->rows[i], out);
+        show_row(w, endpoint, holder, view->rows[i],
+                 confirmed != NULL ? find_row(confirmed, view->rows[i].id) : NULL, out);
     }
 }
 

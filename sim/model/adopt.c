@@ -28,13 +28,12 @@ static void keep_flight(model_stack *pickup, const model_holder *before) {
     }
 }
 
-// Leaves in self->rows those that have details to ask for, since a call to the target ends the view's rows.
 static void adopt_rows(model *self, model_holder *holder, const stashsim_view *view, bool on_server) {
     bool has_flights = on_server && holder->number == STASHSIM_GROUND;
     if (has_flights) {
         model_copy_holder(&self->backups[0], holder);
     }
-    holder->stacks.count = holder->cooling.count = self->rows.count = 0;
+    holder->stacks.count = holder->cooling.count = 0;
     for (uint32_t i = 0; i < view->row_count; i++) {
         const stashsim_row *row = &view->rows[i];
         model_stack *stack = ARRAY_ADD(holder->stacks);
@@ -45,10 +44,6 @@ static void adopt_rows(model *self, model_holder *holder, const stashsim_view *v
         holder->next_id = row->id < holder->next_id ? holder->next_id : row->id + 1;
         self->next_key = row->key < self->next_key ? self->next_key : row->key + 1;
         self->may_have_ticking |= (item_of(self, stack)->triggers >> TRIGGER_TICK & 1U) != 0;
-        if (row->data != 0 || (on_server && (row->secret | row->cooling) != 0) ||
-            (has_flights && stack->made_at == self->now)) {
-            *ARRAY_ADD(self->rows) = *row;
-        }
     }
 }
 
@@ -96,18 +91,21 @@ static void adopt_inventory(const model *self, model_holder *inventory, const st
 
 void model_adopt(model *self, uint16_t holder, const stashsim_view *view, const model_source *source) {
     model_holder *adopted = &self->holders.at[holder];
-    adopt_rows(self, adopted, view, source->endpoint == STASHSIM_SERVER);
+    bool on_server = source->endpoint == STASHSIM_SERVER;
+    adopt_rows(self, adopted, view, on_server);
     if (holder != STASHSIM_GROUND) {
         adopt_inventory(self, adopted, view, source);
         adopted->misplaced = adopted->exists && !model_all_stacks_fit(self, adopted);
     }
-    for (uint32_t i = 0; i < self->rows.count; i++) {
-        model_stack *stack = model_find_stack(adopted, self->rows.at[i].id);
-        if (stack != NULL) {
+    for (uint32_t i = 0; i < view->row_count; i++) {
+        const stashsim_row *row = &view->rows[i];
+        model_stack *stack = &adopted->stacks.at[i];
+        bool may_fly = holder == STASHSIM_GROUND && stack->made_at == self->now;
+        if (row->data != 0 || (on_server && ((row->secret | row->cooling) != 0 || may_fly))) {
             adopt_details(self, adopted, stack, source);
         }
     }
-    if (source->endpoint == STASHSIM_SERVER && source->target->next_key != NULL) {
+    if (on_server && source->target->next_key != NULL) {
         self->next_key = source->target->next_key(source->self);
     }
     model_review_trigger(self, adopted);

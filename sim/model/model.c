@@ -37,7 +37,6 @@ void model_destroy(model *self) {
     ARRAY_FREE(self->cells);
     ARRAY_FREE(self->rooms);
     ARRAY_FREE(self->sorted);
-    ARRAY_FREE(self->rows);
     text_free(&self->message);
     free(self);
 }

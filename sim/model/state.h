@@ -176,7 +176,6 @@ struct model {
     ARRAY(uint8_t) cells;
     ARRAY(model_room) rooms;
     ARRAY(noted_stack) sorted;
-    ARRAY(stashsim_row) rows;
     model_holder backups[2];
     text message;
 };

@@ -10,7 +10,7 @@ enum {
     PRICE_OF_A_DECLARATION = 100,
     PRICE_OF_A_VIEW = 50,
     PRICE_OF_A_CHILD = 100000,
-    PRICE_OF_A_HUNG_MS = 50000
+    PRICE_OF_A_HANG = 5000000 // whatever --hang-after is, or a longer one would leave hangs unshrunk
 };
 
 static uint64_t count_declarations(const scenario *world) {
@@ -31,9 +31,9 @@ void effort_add_run(effort *self, const scenario *world) {
                    (uint64_t)PRICE_OF_A_VIEW * world->players.count * world->inventories.count;
 }
 
-void effort_add_child(effort *self, const failure *how, uint32_t hang_ms) {
+void effort_add_child(effort *self, const failure *how) {
     bool hung = how->failed && how->oracle == ORACLE_HANG;
-    self->other += PRICE_OF_A_CHILD + (hung ? (uint64_t)PRICE_OF_A_HUNG_MS * hang_ms : 0);
+    self->other += PRICE_OF_A_CHILD + (hung ? (uint64_t)PRICE_OF_A_HANG : 0);
 }
 
 uint64_t effort_spent(const effort *self) {

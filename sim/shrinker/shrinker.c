@@ -56,7 +56,7 @@ static bool adopt_candidate(shrinker *self, bool explicit_faults) {
     run_result result;
     isolated_run(&job, &result);
     add_stats(&self->sweeper.effort.stats, &stats);
-    effort_add_child(&self->sweeper.effort, &result.failure, job.hang_ms);
+    effort_add_child(&self->sweeper.effort, &result.failure);
     effort_add_run(&self->sweeper.effort, &self->candidate);
     if (!same_signature(&result.failure, self->how)) {
         return false;

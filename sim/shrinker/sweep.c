@@ -128,7 +128,7 @@ bool sweep(sweeper *self, const editor *changes, scenario *world) {
     while (!shared->finished && !must_stop(&job)) {
         failure death = {0};
         bool returned = isolate(search_in_child, &job, self->hang_ms, &death);
-        effort_add_child(&shared->effort, &death, self->hang_ms);
+        effort_add_child(&shared->effort, &death);
         if (!returned) {
             death.failed = death.failed && shared->on_trial;
             conclude(&job, &death);

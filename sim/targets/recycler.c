@@ -40,6 +40,7 @@ static void release(void *user, void *memory) {
     if (size_class == SIZE_CLASSES) {
         free(head);
     } else {
+        memset(memory, 0xDD, GRAIN); // so that a use after release shows
         head->next_spare = spares[size_class];
         spares[size_class] = head;
     }

@@ -38,11 +38,11 @@ static void try_numbers(const subject *self) {
     expect(self, (stash_op){.verb = STASH_CLOSE, .player = player}, due, "who asks is a player");
     expect(self, (stash_op){.verb = STASH_WALK, .subject = player}, player == 0 ? STASH_INVALID_TARGET : due,
            "who walks is a player");
-    expect(
-        self,
-        (stash_op){
-            .verb = (stash_verb)(draw_one_in(self->audit, 4) ? 0 : STASH_RESPAWN + 1 + draw(self->audit, 7))},
-        STASH_NO_AUTHORITY, "an unknown verb is refused");
+    expect(self,
+           (stash_op){.verb = (stash_verb)(draw_one_in(self->audit, 4)
+                                               ? 0
+                                               : LAST_PUBLIC_VERB + 1 + draw(self->audit, 7))},
+           STASH_NO_AUTHORITY, "an unknown verb is refused");
     stash_result named = (stash_result)draw(self->audit, STASH_NOT_CONNECTED + 3);
     promise(self->audit, AUDIT_QUERY,
             (strcmp(stash_result_name(named), "unknown") == 0) == (named > STASH_NOT_CONNECTED),

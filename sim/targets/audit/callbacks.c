@@ -43,7 +43,8 @@ static bool move_landing(void *user, stash_world *world, const stash_question *q
 }
 
 static void steer_drop(audit *self, stash_world *world, stash_inventory handle) {
-    stash_point to = {(int32_t)draw(self, 3) - 1, (int32_t)draw_edge(self, -MAX_COORDINATE, MAX_COORDINATE)};
+    stash_point to = {.x = (int32_t)draw(self, 3) - 1};
+    to.y = (int32_t)draw_edge(self, -MAX_COORDINATE, MAX_COORDINATE);
     stash_watch(world,
                 &(stash_watch_def){sizeof(stash_watch_def), handle, .checks = STASH_BIT(STASH_CHECK_LANDING),
                                    .allow = move_landing, .user = &to});

@@ -43,7 +43,7 @@ static stash_world *starve_restoring(audit *self, stash_world *original) {
     stash_world *world = empty_world(self);
     uint64_t when_new = hash_world(world);
     stash_result result = STASH_OUT_OF_MEMORY;
-    for (uint32_t within = 8; result == STASH_OUT_OF_MEMORY && !self->breached; within += 4) {
+    for (uint32_t within = 8; result == STASH_OUT_OF_MEMORY && !self->breached; within += 4 + within / 8) {
         starve(self, within);
         result = restore_image(world, &image, NULL);
         holds(self, relent(self) || result != STASH_OUT_OF_MEMORY,

@@ -66,7 +66,7 @@ void draw_trial(audit *self, const stash_world *world, trial *out) {
                                         STASH_DROP,    STASH_DROP,    STASH_PICKUP,   STASH_CHANGE,
                                         STASH_TRIGGER, STASH_DROP_ALL};
     stash_verb verb =
-        draw_one_in(self, 2) ? DRAW_FROM(self, common) : (stash_verb)(1 + draw(self, STASH_RESPAWN));
+        draw_one_in(self, 2) ? DRAW_FROM(self, common) : (stash_verb)(1 + draw(self, LAST_PUBLIC_VERB));
     stash_view view;
     if (stash_view_of(world, draw_inventory(self, world), &view)) {
         draw_trial_in(self, world, &view, verb, out);
