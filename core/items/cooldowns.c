@@ -1,8 +1,5 @@
 #include "core/items/cooldowns.h"
 
-// No clock gets here, and sums of two such times don't overflow.
-#define LATEST_READY_AT ((int64_t)1 << 61)
-
 static int32_t listed_units(const blob_data *cooldowns) {
     return (int32_t)(blob_span(cooldowns).size / sizeof(int64_t));
 }
@@ -57,11 +54,12 @@ void cooling_write(writer *out, const blob_data *cooldowns, int64_t origin) {
     }
 }
 
-void cooling_read(reader *in, int64_t origin, cooling_list *list) {
+void cooling_read(reader *in, int64_t origin, int64_t longest, cooling_list *list) {
     list->count = get_up_to(in, STASH_MAX_COOLING_STACK);
+    int64_t left = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         uint64_t step = get_varint(in);
-        origin += reader_require(in, step <= (uint64_t)(LATEST_READY_AT - origin)) ? (int64_t)step : 0;
-        list->ready_at[i] = origin;
+        left += reader_require(in, step <= (uint64_t)(longest - left)) ? (int64_t)step : 0;
+        list->ready_at[i] = origin + left;
     }
 }

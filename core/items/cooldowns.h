@@ -12,6 +12,10 @@ enum {
     NORMAL_RATE = 1000
 };
 
+// No clock reaches the first, so a time stays below the second, and sums of two don't overflow.
+#define LONGEST_COOLDOWN ((int64_t)1 << 60)
+#define LATEST_READY_AT (2 * LONGEST_COOLDOWN)
+
 typedef struct cooling_list {
     uint32_t count;
     int64_t ready_at[STASH_MAX_COOLING_STACK];
@@ -28,6 +32,6 @@ INTERNAL bool cooling_store(store *memory, const cooling_list *list, blob_data *
 // A count, then each time as a step up from the one before, the first from `origin`. Earlier ones are left
 // out.
 INTERNAL void cooling_write(writer *out, const blob_data *cooldowns, int64_t origin);
-INTERNAL void cooling_read(reader *in, int64_t origin, cooling_list *list);
+INTERNAL void cooling_read(reader *in, int64_t origin, int64_t longest, cooling_list *list);
 
 #endif

@@ -83,7 +83,7 @@ static void write_world(writer *out, const stash_world *world, uint64_t number) 
         const pickup *saved = ground_at(&world->ground, i);
         put_point(out, saved->at);
         put_point(out, saved->rolling ? saved->velocity : (stash_point){0, 0});
-        put_varint(out, (uint64_t)((int64_t)world->now - saved->made_at));
+        put_varint(out, MIN((uint64_t)((int64_t)world->now - saved->made_at), MAX_TICK)); // as it is read
         save_stack(out, world, &saved->stack, holder_clock(world, NULL), 0);
     }
     envelope_end(out);

@@ -60,7 +60,7 @@ bool load_stack(job *self, reader *in, const inventory *holder, stack *entry) {
     read_stack_start(in, entry, name);
     span traits = traits_read(in, STASH_MAX_STACK_TRAIT_BYTES);
     cooling_list cooling;
-    cooling_read(in, holder_clock(world, holder), &cooling);
+    cooling_read(in, holder_clock(world, holder), LONGEST_COOLDOWN, &cooling);
     bool has_state = get_up_to(in, 1) != 0;
     span state = has_state ? get_span(in, STASH_MAX_RUNTIME_BYTES) : (span){NULL, 0};
     if (!reader_require(in, !in->failed && cooling.count <= (uint32_t)entry->count)) {
@@ -88,7 +88,7 @@ bool load_stack(job *self, reader *in, const inventory *holder, stack *entry) {
     return !self->out_of_memory;
 }
 
-// While loading, an edit's `amount` says whether the stack has its place.
+// While loading, an edit's `note` says whether the stack has its place.
 enum {
     UNPLACED,
     PLACED
@@ -152,7 +152,7 @@ static void place_the_rest(job *self, uint32_t first, uint64_t *cells) {
     self->world->edits.count = self->first_edit + kept;
 }
 
-// An edit's `amount` is now its place in the save, which breaks ties.
+// An edit's `note` is now its place in the save, which breaks ties.
 static int by_saved_id(const void *a, const void *b) {
     const edit *first = a;
     const edit *second = b;

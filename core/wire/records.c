@@ -186,7 +186,7 @@ static void get_whole(reader *in, uint32_t head, record *out) {
         (extras & EXTRA_TRAITS) != 0 ? traits_read(in, STASH_MAX_STACK_TRAIT_BYTES) : (span){NULL, 0};
     out->cooling.count = 0;
     if ((extras & EXTRA_COOLDOWNS) != 0) {
-        cooling_read(in, 0, &out->cooling);
+        cooling_read(in, 0, LATEST_READY_AT, &out->cooling);
     }
     out->has_runtime = (extras & EXTRA_RUNTIME) != 0;
     out->runtime = out->has_runtime ? get_span(in, STASH_MAX_RUNTIME_BYTES) : (span){NULL, 0};
