@@ -104,7 +104,11 @@ bool watchers_allow(stash_world *world, const inventory *about, const stash_ques
 }
 
 bool events_reserve(stash_world *world, size_t more) {
-    return VEC_ROOM(world_heap(world), world->events.queue, more);
+    event_queue *events = &world->events;
+#ifdef STASH_HARNESS
+    events->reserved = MAX(events->reserved, events->queue.count + more);
+#endif
+    return VEC_ROOM(world_heap(world), events->queue, more);
 }
 
 stash_event *emit(stash_world *world, stash_event_kind kind, inventory *about, const stack *entry,
@@ -114,7 +118,7 @@ stash_event *emit(stash_world *world, stash_event_kind kind, inventory *about, c
     if ((heard & STASH_BIT(kind)) == 0) {
         return &events->unheard.event;
     }
-    ASSERT(events->queue.count < events->queue.capacity);
+    ASSERT(events->queue.count < MIN(events->reserved, events->queue.capacity));
     queued_event *queued = &events->queue.at[events->queue.count++];
     queued->inventory = about;
     queued->depth = events->depth;

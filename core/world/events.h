@@ -19,6 +19,7 @@ typedef struct queued_event {
 
 typedef struct event_queue {
     VEC(queued_event) queue;
+    size_t reserved; // the count that there is sure to be room for; only assertions read it
     bool delivering;
     // What new events are marked with.
     stash_player player;

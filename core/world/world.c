@@ -114,6 +114,9 @@ void world_leave(stash_world *world, uint32_t entered) {
     if (world->events.queue.count > 0) {
         events_deliver(world, 0);
     }
+#ifdef STASH_HARNESS
+    world->events.reserved = 0;
+#endif
     if (world->has_ended_watchers) {
         watchers_sweep(world);
     }

@@ -52,6 +52,7 @@ uint32_t model_changed_holders(const model *self, const uint16_t **holders);
 // Here and below, a view must be a copy that outlasts calls to the target.
 bool model_compare(model *self, uint16_t holder, const stashsim_view *view, const model_source *source,
                    model_difference *difference);
+bool model_is_dead(const model *self, uint16_t player);
 // Takes the holder over as observed.
 void model_adopt(model *self, uint16_t holder, const stashsim_view *view, const model_source *source);
 

@@ -98,3 +98,7 @@ stashsim_outcome rule_respawn(model *self, const model_operation *operation) {
     give_starter(self, operation->command->player);
     return outcome_of(STASHSIM_SUCCESS, 0);
 }
+
+bool model_is_dead(const model *self, uint16_t player) {
+    return self->players.at[player].dead;
+}

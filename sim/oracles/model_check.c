@@ -3,6 +3,7 @@
 // The model runs first, since what it changes must be observed, but speaks last: where another oracle fails
 // too, that one says better what went wrong.
 #include "sim/oracles/oracles.h"
+#include "sim/oracles/words.h"
 
 struct model_check {
     model *model;
@@ -69,6 +70,18 @@ void model_check_run(watch *w, const operation *op) {
     }
 }
 
+static void compare_lives(watch *w) {
+    for (uint16_t player = 1; player <= w->player_count; player++) {
+        player_status status = {0};
+        w->rules->status(w->self, player, &status);
+        if (status.dead != model_is_dead(w->model_check->model, player)) {
+            watch_fail(w, ORACLE_MODEL, "dead", (subject){player, STASHSIM_NOWHERE, 0},
+                       "by the rules %s is %s, but was found otherwise", player_words(w, player),
+                       status.dead ? "alive" : "dead");
+        }
+    }
+}
+
 void model_check_compare(watch *w, const operation *op) {
     struct model_check *self = w->model_check;
     model_source source = {w->rules, w->self, STASHSIM_SERVER};
@@ -86,6 +99,11 @@ void model_check_compare(watch *w, const operation *op) {
     }
     self->adopts = false;
     report_difference(w, op->command->who);
+    uint32_t verb = op->command->verb;
+    if ((verb == STASHSIM_KILL || verb == STASHSIM_RESPAWN || verb == STASHSIM_RESTART) &&
+        current_game.table == NULL) { // a game's verdict may leave the model unsure
+        compare_lives(w);
+    }
 }
 
 void model_check_tick_ends(watch *w) {

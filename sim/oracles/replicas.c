@@ -4,6 +4,7 @@
 static void clear_replica(replica *copy) {
     snapshot_clear(&copy->confirmed);
     copy->mirror.count = copy->floors.count = 0;
+    copy->announced = (announced_settings){0};
     copy->shown_is_stale = true;
     copy->awaits_updated = copy->guessed = false;
 }

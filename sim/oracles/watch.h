@@ -36,11 +36,19 @@ typedef struct row_floor {
     uint32_t id, born;
 } row_floor;
 
+// What a client has announced of a holder's settings since they were last checked.
+typedef struct announced_settings {
+    stashsim_view before; // without rows; absent if it has been destroyed since
+    uint32_t rate;        // which shares a hash with the traits
+    uint32_t layouts, traits, owners;
+} announced_settings;
+
 // One holder on one client.
 typedef struct replica {
     snapshot confirmed; // as last checked
     snapshot shown;     // unless shown_is_stale
     row_list mirror;    // built from events
+    announced_settings announced;
     ARRAY(row_floor) floors;
     bool listed; // in the player's to_check
     bool shown_is_stale;

@@ -83,7 +83,8 @@ typedef struct holder_details {
 } holder_details;
 
 typedef struct player_status {
-    bool on_server, on_client;     // whether each end thinks that it is connected; a host has no client
+    bool on_server, on_client; // whether each end thinks that it is connected; a host has no client
+    bool dead;
     stashsim_ending client_ending; // once the client has given up
     uint32_t drops_in_window;      // what the server has charged to the budget
     uint32_t requests_included;    // of this connection: how many the confirmed state is said to include

@@ -97,7 +97,7 @@ static void status(void *target, uint16_t player, player_status *out) {
     const stash_world *server = world_at(target, STASHSIM_SERVER);
     const stash_world *remote = world_at(target, player);
     const player_state *state = &server->players[player];
-    *out = (player_status){.on_server = state->connection != NULL};
+    *out = (player_status){.on_server = state->connection != NULL, .dead = state->dead};
     if (out->on_server) {
         const channel *link = &state->connection->channel;
         out->unacknowledged_bytes = channel_stream_end(link) - link->acked;

@@ -45,6 +45,7 @@ struct audit {
     pcg32 random;
     bool breached;
     int64_t live_blocks;
+    uint64_t allocations;
     uint32_t fail_in; // the allocation to refuse, counted from 1; 0 for none
     bool refused;
     audited_endpoint *endpoints;

@@ -65,7 +65,10 @@ static void change_count(session *self, stash_inventory handle, bool loses) {
 static void ask(session *self, stash_inventory handle, uint32_t number) {
     bool refused = draw_one_in(self->audit, 2);
     stash_op op = {sizeof op, STASH_REMOVE, .inventory = handle, .stack = refused ? 99 : 2, .count = 1};
+    self->client.last_change = (stash_event){0};
     stash_outcome sent = stash_run(self->client.world, &op);
+    holds(self, self->client.last_change.operation == (self->def.prediction && !refused ? number : 0),
+          "a guess is announced at once, under its request's number");
     reset_counts(self);
     session_settle(self);
     const stash_event *answer = &self->client.last_answer;
@@ -80,6 +83,20 @@ static void ask(session *self, stash_inventory handle, uint32_t number) {
     holds(self, self->client.removals == 0, "a stack that stays is announced as changed, never as removed");
     holds(self, self->client.payloads == 1 && self->server.payloads == 1,
           "a request and its answer take a packet each");
+}
+
+// The packet with a request's effect is lost, and the next one says that the request has been handled.
+static void lose_effect(session *self, stash_inventory handle) {
+    stash_run(self->client.world,
+              &(stash_op){sizeof(stash_op), STASH_REMOVE, .inventory = handle, .stack = 2, .count = 1});
+    self->server.to_lose = 1;
+    session_tick(self);
+    stash_run(self->server.world,
+              &(stash_op){sizeof(stash_op), STASH_SET_FLAGS, .inventory = handle, .stack = 1, .value = 1});
+    session_tick(self);
+    holds(self, !self->def.prediction || self->def.rpc || shows_the_same(self, handle),
+          "a guess isn't dropped before its effect arrives");
+    session_settle(self);
 }
 
 static void ask_custom(session *self, stash_inventory handle) {
@@ -118,8 +135,11 @@ static void ask_custom(session *self, stash_inventory handle) {
 static void share_cooldown(session *self, stash_inventory handle) {
     stash_world *server = self->server.world;
     uint32_t id = add_units(server, handle, self->audit->extra.cooling, 1).id;
-    stash_run(server, &(stash_op){sizeof(stash_op), STASH_SET_RATE, .inventory = handle,
-                                  .value = draw(self->audit, 3) * 500});
+    for (uint32_t left = draw(self->audit, 3); left > 0; left--) {
+        stash_run(server, &(stash_op){sizeof(stash_op), STASH_SET_RATE, .inventory = handle,
+                                      .value = draw(self->audit, 3) * 500});
+        session_tick(self);
+    }
     stash_run(server,
               &(stash_op){sizeof(stash_op), STASH_TRIGGER, .inventory = handle, .value = LAST_TRIGGER});
     session_settle(self);
@@ -209,6 +229,7 @@ void drill_session(audit *self) {
             change_count(&link, handle, round == 3);
             ask(&link, handle, round);
         }
+        lose_effect(&link, handle);
         ask_custom(&link, handle);
         ask_custom(&link, handle);
         share_cooldown(&link, handle);
@@ -239,13 +260,32 @@ static void send_large_state(session *self, stash_inventory handle, uint32_t cap
           "large state is sent once");
 }
 
+static bool arrived_oldest_first(const session_end *end, uint32_t first_id) {
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < MIN(end->changes, LOGGED_CHANGES) && seen < BUSY_STACKS; i++) {
+        if (end->changed_ids[i] <= BUSY_STACKS &&
+            end->changed_ids[i] != 1 + (first_id - 1 + seen++) % BUSY_STACKS) {
+            return false;
+        }
+    }
+    return seen == BUSY_STACKS;
+}
+
+static void set_flags(session *self, stash_inventory handle, uint32_t id, uint32_t flags) {
+    stash_run(self->server.world, &(stash_op){sizeof(stash_op), STASH_SET_FLAGS, .inventory = handle,
+                                              .stack = id, .value = flags});
+}
+
 // The same few stacks change in every tick, on a link that is too thin to keep up.
 static void outpace_link(session *self, stash_inventory handle) {
     stash_set_bandwidth(self->server.world, self->player, 1);
+    self->client.changes = 0;
+    set_flags(self, handle, BUSY_STACKS + 1, 1); // which takes up the link
+    session_tick(self);
+    uint32_t first = draw(self->audit, BUSY_STACKS);
     for (uint32_t tick = 0; tick < 50; tick++) {
-        for (uint32_t id = 1; id <= BUSY_STACKS; id++) {
-            stash_run(self->server.world, &(stash_op){sizeof(stash_op), STASH_SET_FLAGS, .inventory = handle,
-                                                      .stack = id, .value = tick + 1});
+        for (uint32_t i = 0; i < BUSY_STACKS; i++) {
+            set_flags(self, handle, 1 + (first + tick + i) % BUSY_STACKS, tick + 1);
         }
         session_tick(self);
     }
@@ -256,6 +296,7 @@ static void outpace_link(session *self, stash_inventory handle) {
           shows_the_same(self, handle) &&
               (self->def.rpc || self->server.bytes <= (64 + 3 * BUSY_STACKS) * WHOLE_STACK_BYTES),
           "a backlog is bounded by the state, however often that changes");
+    holds(self, arrived_oldest_first(&self->client, 1 + first), "a backlog is sent oldest first");
 }
 
 // More requests are on their way at any time than ride along with new ones.
@@ -336,8 +377,15 @@ void drill_starved_session(audit *self) {
     session link;
     session_begin(&link, self);
     fill_copy(self, link.server.world);
-    starve(self, 70);
+    bool at_login = draw_one_in(self, 2);
+    if (at_login) {
+        starve(self, 70);
+    }
     bool connected = session_connect(&link);
+    if (!at_login) {
+        session_tick(&link);
+        starve(self, 12);
+    }
     for (int i = 0; connected && i < 12; i++) {
         play(&link);
     }

@@ -116,9 +116,13 @@ stash_result take_image(stash_world *world, text *image) {
     return stash_checkpoint(world, &(stash_storage){read_image, write_image, image});
 }
 
+static const void *read_either_place(void *user, int place, size_t *size) {
+    return read_image(user, place ^ (int)(((const text *)user)->length % 2), size);
+}
+
 stash_result restore_image(stash_world *world, const text *image, stash_load_report *report) {
     text borrowed = *image;
-    return stash_restore(world, &(stash_storage){read_image, write_image, &borrowed}, report);
+    return stash_restore(world, &(stash_storage){read_either_place, write_image, &borrowed}, report);
 }
 
 bool same_text(const text *a, const text *b) {

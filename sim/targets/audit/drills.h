@@ -64,6 +64,7 @@ void drill_forged_saves(audit *self);
 void drill_forged_checkpoints(audit *self);
 void drill_session(audit *self);
 void drill_large_state(audit *self);
+void drill_steady_memory(audit *self);
 void drill_starved_session(audit *self);
 void drill_forged_packets(audit *self);
 

@@ -1,4 +1,5 @@
 // Saves and checkpoints that libstash didn't write: tidy, from an older catalogue, or with one flaw.
+#include "sim/support/number_map.h"
 #include "sim/targets/audit/drills.h"
 #include "sim/targets/audit/spelling.h"
 
@@ -94,6 +95,19 @@ static void spell_stack(forgery *self, saved_stack *each, int64_t usual_key) {
     spell_behaviour(self, each);
 }
 
+static int64_t draw_id(audit *owner) {
+    return draw_one_in(owner, 16) ? LAST_KEPT_ID + draw(owner, 2) : 1 + draw(owner, 8);
+}
+
+// Mostly a new one, but also the one before, another holder's, or one that is about too high to keep.
+static int64_t draw_key(forgery *self) {
+    uint32_t kind = self->tidy ? 0 : draw(self->out.audit, 16);
+    return kind < 10   ? ++self->last_key
+           : kind < 13 ? self->last_key
+           : kind < 15 ? 1
+                       : LAST_KEPT_KEY + draw(self->out.audit, 2);
+}
+
 static void spell_contents(forgery *self) {
     speller *out = &self->out;
     audit *owner = out->audit;
@@ -106,11 +120,8 @@ static void spell_contents(forgery *self) {
         *each = (saved_stack){.x = i % 2, .y = i / 2, .flags = i + 1};
         each->x = self->tidy ? each->x : draw(owner, 4);
         each->y = self->tidy ? each->y : draw(owner, 2);
-        each->id = spell_field(out, self->tidy ? 3 * i + 1 : 1 + draw(owner, 8), 1, LAST_SAVED_ID);
-        spell_stack(self, each,
-                    self->tidy || draw(owner, 3) > 0 ? ++self->last_key
-                    : draw_one_in(owner, 2)          ? self->last_key
-                                                     : 1);
+        each->id = spell_field(out, self->tidy ? 3 * i + 1 : draw_id(owner), 1, LAST_SAVED_ID);
+        spell_stack(self, each, draw_key(self));
     }
 }
 
@@ -176,7 +187,10 @@ static void check_fates(const forgery *self, const stash_view *view) {
         }
         loaded[i] = found.pieces > 0;
         holds(self, !stays || found.in_place, "a saved stack that still fits stays where it was");
-        holds(self, !loaded[i] || (found.has_id != id_taken && found.has_key != key_taken),
+        // The first number that is too high may well be the next to be given out.
+        holds(self,
+              !loaded[i] || ((found.has_id != id_taken || saved->id == LAST_KEPT_ID + 1) &&
+                             (found.has_key != key_taken || saved->key == LAST_KEPT_KEY + 1)),
               "a saved stack keeps its id and key unless they are taken or too high");
         due[STASH_LOAD_UNKNOWN_ITEM] += saved->item == 0;
         due[STASH_LOAD_MOVED] += found.pieces - stays;
@@ -334,7 +348,7 @@ static void spell_ground(forgery *self) {
             self->tidy || draw(out->audit, 6) > 0 ? last_id + 1 : draw_edge(out->audit, last_id + 1, 49);
         spell_number(out, (uint64_t)id);
         saved_stack each = {0};
-        spell_stack(self, &each, ++self->last_key);
+        spell_stack(self, &each, draw_key(self));
         // A pickup that is skipped may be out of order.
         out->flawed |= id == 0 || (each.item != 0 && (id <= last_id || id >= next_id));
         last_id = each.item != 0 ? id : last_id;
@@ -362,6 +376,28 @@ static bool spell_world(forgery *self, uint32_t players) {
     return strangers;
 }
 
+// Counts the stacks and pickups, whose keys must all differ and lie below the next.
+static uint32_t count_restored(const forgery *self, const stash_world *world) {
+    number_map keys = {0};
+    stash_inventory holder = 0;
+    do {
+        stash_view view;
+        bool is_inventory = stash_view_of(world, holder, &view);
+        for (stash_stack each = {0}; is_inventory ? stash_next_stack(&view, each.id, &each)
+                                                  : stash_next_pickup(world, each.id, &each);) {
+            holds(self,
+                  each.key != 0 && each.key < world->next_key && number_map_put(&keys, each.key, 1) == 0,
+                  "restored stacks have keys of their own");
+            holds(self, each.count <= most_units(&self->out.audit->extra, each.item),
+                  "a restored stack fits its item");
+        }
+        holder = stash_next_inventory(world, holder);
+    } while (holder != 0);
+    uint32_t count = keys.count;
+    number_map_free(&keys);
+    return count;
+}
+
 void drill_forged_checkpoints(audit *self) {
     forgery image = begin_forgery(self, 48);
     bool strangers = spell_world(&image, MAX(self->adapter->players, 2));
@@ -377,16 +413,7 @@ void drill_forged_checkpoints(audit *self) {
             check_refusal(&image, result, &report, cause);
         }
     } else if (holds(&image, result == STASH_SUCCESS, "a sound checkpoint of version 1 is restored")) {
-        uint32_t stacks = 0;
-        for (stash_inventory each = 0; (each = stash_next_inventory(world, each)) != 0;) {
-            stash_view view = view_of(world, each);
-            stacks += stash_summarize(&view).stack_count;
-        }
-        for (stash_stack each = {0}; stash_next_pickup(world, each.id, &each); stacks++) {
-            holds(&image, each.count <= most_units(&self->extra, each.item),
-                  "a restored pickup fits its item");
-        }
-        holds(&image, report.loaded == stacks, "a restore's report counts its stacks");
+        holds(&image, report.loaded == count_restored(&image, world), "a restore's report counts its stacks");
         text again = {0};
         take_image(world, &again);
         holds(&image, !image.tidy || same_text(&again, &image.out.bytes),

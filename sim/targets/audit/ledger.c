@@ -24,6 +24,7 @@ static void *allocate(void *user, size_t size) {
     uint8_t *bytes = memset(head + 1, FRESH_BYTE, size);
     memset(bytes + size, FENCE_BYTE, FENCE_SIZE);
     self->live_blocks++;
+    self->allocations++;
     return bytes;
 }
 

@@ -36,6 +36,12 @@ static void hear(void *user, stash_world *world, const stash_event *event) {
         self->last_answer = *event;
     } else if (event->kind == STASH_EVENT_REFUSED) {
         self->last_refusal = *event;
+    } else if (event->kind == STASH_EVENT_CHANGED) {
+        self->last_change = *event;
+        if (self->changes < LOGGED_CHANGES) {
+            self->changed_ids[self->changes] = event->stack.id;
+        }
+        self->changes++;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "sim/targets/audit/drills.h"
 
 enum {
+    LOGGED_CHANGES = 16,
     SMALL_REQUEST_BYTES = 9 // in the stream, if each of its numbers takes one byte
 };
 
@@ -17,9 +18,10 @@ typedef struct session_end {
     uint32_t packets, payloads, bytes; // that it has sent; the last two without headers
     uint32_t largest;                  // packet, with its header
     uint32_t disconnections, removals;
-    stash_event last_disconnection, last_answer, last_refusal;
-    text on_link; // what it sent in the tick before, while the link lags
-    text outbox;  // each packet after its size
+    stash_event last_disconnection, last_answer, last_refusal, last_change;
+    uint32_t changed_ids[LOGGED_CHANGES], changes; // the first of them, and how many there were
+    text on_link;                                  // what it sent in the tick before, while the link lags
+    text outbox;                                   // each packet after its size
 } session_end;
 
 struct session {

@@ -13,6 +13,7 @@ typedef struct watcher {
     party *party;
     stash_watch_def def;
     bool active;
+    bool ending;       // it has unwatched during the event in hand
     uint32_t rank;     // the order in which it is due to be called
     uint64_t due, got; // hashes of what it should have been told, and was
 } watcher;
@@ -54,8 +55,13 @@ static bool allow_some(void *user, stash_world *world, const stash_question *que
 }
 
 static void hear_some(void *user, stash_world *world, const stash_event *event) {
-    (void)world;
-    note_told(user, hash_event(event));
+    watcher *self = user;
+    note_told(self, hash_event(event));
+    stash_view view;
+    if (draw_one_in(self->party->audit, stash_view_of(world, event->inventory, &view) ? 32 : 4)) {
+        stash_unwatch(world, self->def.inventory, self);
+        self->ending = true;
+    }
 }
 
 static void note_due(party *self, bool asks, uint32_t kind, stash_inventory handle, stash_item item,
@@ -67,6 +73,7 @@ static void note_due(party *self, bool asks, uint32_t kind, stash_inventory hand
             (def->inventory == 0 || def->inventory == handle) && (def->item == 0 || def->item == item)) {
             each->due = mix(each->due + 1, hash);
         }
+        each->active &= !each->ending;
     }
 }
 
