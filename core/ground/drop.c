@@ -78,7 +78,7 @@ static void plan_merges(job *self, cargo *units) {
         stack after = target->stack;
         cargo_land_on(self, units, MIN(self->count - units->landed, type->max_stack - after.count), NULL,
                       &after);
-        job_edit(self, EDIT_UPDATE, NULL, &after, 0);
+        job_edit(self, EDIT_UPDATE, NULL, &after);
         last = after.id;
     }
 }
@@ -98,7 +98,7 @@ static void plan_evictions(job *self, bool makes_pickup) {
             spared++;
         } else {
             PROBE(EVICTION);
-            job_edit(self, EDIT_ERASE, NULL, oldest, 0);
+            job_edit(self, EDIT_ERASE, NULL, oldest);
             count--;
         }
     }
@@ -130,7 +130,7 @@ static stash_result plan_ground(job *self, stack dropped) {
             return result;
         }
         stack made = cargo_land_alone(self, &units, dropped.count, NULL, self->world->ground.next_id);
-        job_edit(self, EDIT_CREATE, NULL, &made, 0);
+        job_edit(self, EDIT_CREATE, NULL, &made);
     }
     plan_evictions(self, dropped.count != 0);
     return STASH_SUCCESS;
@@ -170,7 +170,7 @@ stash_result plan_drop_all(job *self) {
     stash_world *world = self->world;
     // The edits serve as the list of stacks, and are gone before the commit.
     for (uint32_t i = 0; i < self->state->stacks.count && !self->op->dry; i++) {
-        job_edit(self, EDIT_ERASE, self->inventory, &self->state->stacks.at[i], 0);
+        job_edit(self, EDIT_ERASE, self->inventory, &self->state->stacks.at[i]);
     }
     stash_result result = STASH_SUCCESS;
     for (uint32_t i = 0; i < job_edit_count(self) && !self->out_of_memory && result != STASH_OUT_OF_MEMORY;

@@ -25,7 +25,7 @@ stash_result plan_pickup(job *self) {
 
 stash_result plan_expiry(job *self) {
     PROBE(PICKUP_EXPIRES);
-    job_edit(self, EDIT_ERASE, NULL, &ground_find(&self->world->ground, self->op->stack)->stack, 0);
+    job_edit(self, EDIT_ERASE, NULL, &ground_find(&self->world->ground, self->op->stack)->stack);
     return STASH_SUCCESS;
 }
 

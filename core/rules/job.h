@@ -83,13 +83,18 @@ INTERNAL void job_fail_for_memory(job *self);
 // Marks the events that follow as this operation's.
 INTERNAL void job_mark_events(job *self);
 
-static inline void job_edit(job *self, edit_kind kind, inventory *holder, const stack *after, int32_t note) {
+static inline void job_noted_edit(job *self, edit_kind kind, inventory *holder, const stack *after,
+                                  int32_t note) {
     stash_world *world = self->world;
     if (VEC_ROOM(world_heap(world), world->edits, 1)) {
         world->edits.at[world->edits.count++] = (edit){kind, note, holder, *after};
     } else {
         self->out_of_memory = true;
     }
+}
+
+static inline void job_edit(job *self, edit_kind kind, inventory *holder, const stack *after) {
+    job_noted_edit(self, kind, holder, after, 0);
 }
 
 // STASH_SUCCESS, `refusal`, or STASH_INVALID_ITEM if a hook changed something. It completes the question.

@@ -71,7 +71,7 @@ stash_result plan_layout(job *self) {
         const item_type *type = catalog_item(self->world->catalog, kept.item);
         extent size = item_extent(type, self->layout.single_cell, false);
         kept.rotated = kept.rotated && item_can_rotate(type, &self->layout);
-        job_edit(self, EDIT_UPDATE, self->inventory, &kept, size.width * size.height);
+        job_noted_edit(self, EDIT_UPDATE, self->inventory, &kept, size.width * size.height);
     }
     uint64_t *cells = borrow_cells(self, &self->layout, NULL);
     if (self->out_of_memory) {

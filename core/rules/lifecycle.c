@@ -25,7 +25,7 @@ static void apply_destroy(job *self) {
 stash_result plan_destroy(job *self) {
     // Last first, which moves no other stack.
     for (uint32_t i = self->state->stacks.count; i > 0; i--) {
-        job_edit(self, EDIT_ERASE, self->inventory, &self->state->stacks.at[i - 1], 0);
+        job_edit(self, EDIT_ERASE, self->inventory, &self->state->stacks.at[i - 1]);
     }
     self->apply = apply_destroy;
     return STASH_SUCCESS;
@@ -110,7 +110,7 @@ stash_result plan_kill(job *self) {
     for (int starters = 0; starters <= 1 && !self->op->dry; starters++) {
         for (inventory *carried = victim->carried; carried != NULL; carried = carried->next) {
             if (carried->drops_on_death && carried->starter == starters) {
-                job_edit(self, EDIT_ERASE, carried, &(stack){.id = carried->handle}, starters);
+                job_noted_edit(self, EDIT_ERASE, carried, &(stack){.id = carried->handle}, starters);
             }
         }
     }

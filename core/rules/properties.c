@@ -55,7 +55,7 @@ stash_result plan_stack_property(job *self) {
         result = STASH_INVALID_DEFINITION;
     }
     if (op->verb == STASH_TOUCH || !stacks_alike(&after, &self->stack)) {
-        job_edit(self, EDIT_UPDATE, self->inventory, &after, 0);
+        job_edit(self, EDIT_UPDATE, self->inventory, &after);
     }
     return result;
 }

@@ -33,7 +33,7 @@ static stash_result plan_landing(job *self, spot place, const stack *other, int3
         target = cargo_land_alone(self, &units, count, self->target, self->target->contents.next_id);
         stack_put(&target, place);
     }
-    job_edit(self, other != NULL ? EDIT_UPDATE : EDIT_CREATE, self->target, &target, 0);
+    job_edit(self, other != NULL ? EDIT_UPDATE : EDIT_CREATE, self->target, &target);
     self->outcome.count = count;
     return STASH_SUCCESS;
 }
@@ -41,7 +41,7 @@ static stash_result plan_landing(job *self, spot place, const stack *other, int3
 static stash_result plan_relocation(job *self, stack moved, spot place) {
     if (moved.x != place.x || moved.y != place.y || moved.rotated != place.rotated) {
         stack_put(&moved, place);
-        job_edit(self, EDIT_UPDATE, self->inventory, &moved, 0);
+        job_edit(self, EDIT_UPDATE, self->inventory, &moved);
     }
     self->outcome.count = self->count;
     return STASH_SUCCESS;
@@ -89,8 +89,8 @@ static void plan_exchange(job *self, inventory *holder, const stack *leaving, co
     stack made = cargo_land_alone(self, &units, arriving->count, holder,
                                   id_is_taken ? holder->contents.next_id : arriving->id);
     stack_put(&made, place);
-    job_edit(self, EDIT_ERASE, holder, leaving, 0);
-    job_edit(self, EDIT_CREATE, holder, &made, 0);
+    job_edit(self, EDIT_ERASE, holder, leaving);
+    job_edit(self, EDIT_CREATE, holder, &made);
 }
 
 static stash_result may_take_displaced(job *self, const stack *displaced) {

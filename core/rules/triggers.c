@@ -94,7 +94,7 @@ stash_result plan_fire(job *self) {
         cooling_gather(&list, &after, 1, after.count, clock, 0);
         cooling_insert(&list, clock + (int64_t)type->cooldown_ticks * NORMAL_RATE);
         self->out_of_memory |= !cooling_store(&self->world->store, &list, &after.cooldowns);
-        job_edit(self, EDIT_UPDATE, self->inventory, &after, 0);
+        job_edit(self, EDIT_UPDATE, self->inventory, &after);
     }
     // For the response; a commit with edits reserves more than it uses.
     self->out_of_memory |= !events_reserve(self->world, 1);
@@ -150,7 +150,7 @@ stash_result plan_trigger(job *self) {
     // The edits serve as the list of candidates, and are gone before the commit.
     for (uint32_t i = 0; i < self->state->stacks.count && !self->op->dry; i++) {
         if (item_answers(catalog_item(world->catalog, self->state->stacks.at[i].item), trigger)) {
-            job_edit(self, EDIT_UPDATE, self->inventory, &self->state->stacks.at[i], 0);
+            job_edit(self, EDIT_UPDATE, self->inventory, &self->state->stacks.at[i]);
         }
     }
     if (job_edit_count(self) > 1) {

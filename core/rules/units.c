@@ -48,7 +48,7 @@ stack cargo_land_alone(job *self, cargo *units, int32_t count, const inventory *
 
 void plan_loss(job *self, inventory *holder, const stack *source, int32_t count) {
     if (count == source->count) {
-        job_edit(self, EDIT_ERASE, holder, source, 0);
+        job_edit(self, EDIT_ERASE, holder, source);
         return;
     }
     stack rest = *source;
@@ -62,7 +62,7 @@ void plan_loss(job *self, inventory *holder, const stack *source, int32_t count)
         self->out_of_memory |= !cooling_store(&self->world->store, &list, &rest.cooldowns);
     }
     rest.count = (int32_t)((uint32_t)source->count - (uint32_t)count);
-    job_edit(self, EDIT_UPDATE, holder, &rest, 0);
+    job_edit(self, EDIT_UPDATE, holder, &rest);
 }
 
 uint64_t *borrow_cells(job *self, const stash_layout *layout, const uint64_t *cells) {
@@ -81,7 +81,7 @@ uint64_t *borrow_cells(job *self, const stash_layout *layout, const uint64_t *ce
 static int32_t offer_new_stack(job *self, inventory *holder, spot place, int32_t count) {
     stack placed = {0};
     stack_put(&placed, place);
-    job_edit(self, EDIT_CREATE, holder, &placed, count);
+    job_noted_edit(self, EDIT_CREATE, holder, &placed, count);
     return count;
 }
 
@@ -89,7 +89,7 @@ static int32_t offer_merge(job *self, inventory *holder, const stack *target, co
                            int32_t count) {
     int32_t room = MIN(count, stack_room_for(catalog_item(self->world->catalog, units->item), target, units));
     if (room > 0) {
-        job_edit(self, EDIT_UPDATE, holder, target, room);
+        job_noted_edit(self, EDIT_UPDATE, holder, target, room);
     }
     return room;
 }
@@ -170,7 +170,7 @@ stash_result plan_arrival(job *self, inventory *holder, const contents *state, c
 
 stash_result plan_passage(job *self, inventory *from, const stack *source, int32_t count) {
     // The source's events come first, so its edit holds the first place until the count is known.
-    job_edit(self, EDIT_ERASE, from, source, 0);
+    job_edit(self, EDIT_ERASE, from, source);
     cargo units = cargo_of(self, from, source, count);
     stash_result result = plan_arrival(self, self->target, &self->target->contents, &units, count, NULL);
     if (self->outcome.count > 0) {

@@ -108,7 +108,7 @@ static void read_stacks(job *self, reader *in, uint64_t *cells) {
         if (fits) {
             cells_flip(cells, &self->layout, part);
         }
-        job_edit(self, EDIT_CREATE, self->inventory, &entry, fits ? PLACED : UNPLACED);
+        job_noted_edit(self, EDIT_CREATE, self->inventory, &entry, fits ? PLACED : UNPLACED);
     }
 }
 
@@ -137,7 +137,7 @@ static void split_surplus(job *self, uint32_t index) {
     job_edits(self)[index].after = kept;
     units.keeps_key = false;
     stack rest = cargo_land_alone(self, &units, whole.count - most, self->inventory, 0);
-    job_edit(self, EDIT_CREATE, self->inventory, &rest, UNPLACED);
+    job_noted_edit(self, EDIT_CREATE, self->inventory, &rest, UNPLACED);
 }
 
 static void place_the_rest(job *self, uint32_t first, uint64_t *cells) {
@@ -259,7 +259,7 @@ static stash_result plan_contents(job *self, reader *in) {
     }
     self->sets_layout = self->sets_traits = self->internal = true;
     for (uint32_t i = self->state->stacks.count; i > 0; i--) {
-        job_edit(self, EDIT_ERASE, self->inventory, &self->state->stacks.at[i - 1], 0);
+        job_edit(self, EDIT_ERASE, self->inventory, &self->state->stacks.at[i - 1]);
     }
     uint32_t first = job_edit_count(self);
     read_stacks(self, in, cells);

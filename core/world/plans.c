@@ -97,7 +97,7 @@ stash_result plan_apply(job *self) {
     const stash_plan *plan = self->context;
     stash_result result = stash_plan_validate(plan);
     for (uint32_t i = 0; result == STASH_SUCCESS && i < plan->edits.count; i++) {
-        job_edit(self, plan->edits.at[i].kind, self->inventory, &plan->edits.at[i].after, 0);
+        job_edit(self, plan->edits.at[i].kind, self->inventory, &plan->edits.at[i].after);
     }
     return result;
 }

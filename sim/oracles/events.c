@@ -1,10 +1,9 @@
-// events: a mirror built from events alone equals its holder, and events keep the order and amounts of the
-// rules.
+// events, on the server: a mirror built from events alone equals its holder, and events keep the order and
+// amounts of the rules.
 //
 // The server's events come after their command, and perhaps after later ones, so each change to an inventory
 // waits in a queue, as a sum of row hashes, for the `updated` that closes its events.
-#include <inttypes.h>
-
+#include "sim/oracles/mirror.h"
 #include "sim/oracles/oracles.h"
 #include "sim/oracles/words.h"
 
@@ -48,134 +47,8 @@ struct events {
     int64_t refusals_owed, refusals_allowed;
 };
 
-static const char *kind_name(event_kind kind) {
-    static const char *const names[EVENT_KIND_COUNT] = {
-        "added", "removed", "changed", "gained", "lost",    "dropped",   "used",   "mounted",
-        "fired", "layout",  "traits",  "owner",  "updated", "destroyed", "pickup", "refused"};
-    return (uint32_t)kind < EVENT_KIND_COUNT ? names[kind] : "unknown";
-}
-
 static uint64_t summand(const stashsim_row *row, uint64_t hash) {
     return row->id != 0 ? mix(hash, pair_of(row->secret, (uint32_t)row->weight)) : 0;
-}
-
-static void report(watch *w, const char *check, uint16_t endpoint, const target_event *event,
-                   const char *wrong) {
-    watch_fail(w, ORACLE_EVENTS, check, (subject){endpoint, event->holder, event->row.item},
-               "%s got `%s` in %s with amount %" PRId64 " and %s, %s", player_words(w, endpoint),
-               kind_name(event->kind), holder_words(w, event->holder), event->amount,
-               row_words(w, &event->row).text, wrong);
-}
-
-static bool report_mirror(watch *w, uint16_t endpoint, uint16_t holder, const row_list *rows,
-                          const stashsim_view *view) {
-    stashsim_view built = {.rows = rows->at, .row_count = rows->count};
-    row_pair pair;
-    if (!find_difference(&built, view, BUT_STATE | BUT_COOLING, &pair)) {
-        return false;
-    }
-    watch_fail(w, ORACLE_EVENTS, "mirror", (subject){endpoint, holder, item_of_pair(pair)},
-               "by the events that %s got, %s has %s, but it has %s", player_words(w, endpoint),
-               holder_words(w, holder), row_words(w, pair.first).text, row_words(w, pair.second).text);
-    return true;
-}
-
-// Applies `added`, `changed`, `removed` or `pickup`. `old` gets the row that it replaces, or zeroes.
-static void apply(watch *w, uint16_t endpoint, row_list *rows, const target_event *event, stashsim_row *old) {
-    const stashsim_row *row = &event->row;
-    uint32_t at = row_position(rows->at, rows->count, row->id);
-    bool known = at < rows->count && rows->at[at].id == row->id;
-    bool goes = event->kind == EVENT_REMOVED || (event->kind == EVENT_PICKUP && event->amount == 0);
-    *old = known ? rows->at[at] : (stashsim_row){0};
-    if (event->kind == EVENT_ADDED ? known : event->kind == EVENT_PICKUP ? goes && !known : !known) {
-        report(w, "order", endpoint, event, known ? "which is already there" : "which isn't there");
-        return;
-    }
-    if (known && event->kind != EVENT_PICKUP && old->key != row->key) {
-        report(w, "order", endpoint, event, "although that id has another key");
-    }
-    int64_t amount = event->kind == EVENT_CHANGED   ? (int64_t)row->count - old->count
-                     : event->kind == EVENT_REMOVED ? old->count
-                                                    : row->count;
-    if (event->amount != amount && !(goes && event->kind == EVENT_PICKUP)) {
-        report(w, "amount", endpoint, event, "which doesn't follow from the events before");
-    }
-    if (goes) {
-        ARRAY_REMOVE(*rows, at);
-        return;
-    }
-    if (!known) {
-        (void)ARRAY_ADD(*rows);
-        memmove(&rows->at[at + 1], &rows->at[at], (rows->count - 1 - at) * sizeof *rows->at);
-    }
-    rows->at[at] = *row;
-}
-
-static bool alters_rows(event_kind kind) {
-    return kind == EVENT_ADDED || kind == EVENT_CHANGED || kind == EVENT_REMOVED || kind == EVENT_PICKUP;
-}
-
-void events_on_client(watch *w, uint16_t player, const target_event *event) {
-    if (event->kind == EVENT_REFUSED || event->holder >= w->holder_count) {
-        return;
-    }
-    replica_suspect(w, player, event->holder);
-    replica *copy = replica_of(w, player, event->holder);
-    stashsim_row old;
-    if (alters_rows(event->kind)) {
-        apply(w, player, &copy->mirror, event, &old);
-        // An event's row doesn't show runtime state.
-        if (event->kind == EVENT_CHANGED && rows_identical(&old, &event->row) &&
-            !w->world->items.at[old.item].runtime) {
-            report(w, "needless", player, event, "although nothing about it has changed");
-        }
-    } else if (event->kind == EVENT_DESTROYED && (copy->mirror.count > 0 || event->amount != 0)) {
-        report(w, "missing", player, event, "where it takes a `removed` for each stack first, and amount 0");
-    }
-    copy->announced.layouts += event->kind == EVENT_LAYOUT;
-    copy->announced.traits += event->kind == EVENT_TRAITS;
-    copy->announced.owners += event->kind == EVENT_OWNER;
-    copy->announced.before.present &= event->kind != EVENT_DESTROYED;
-    copy->awaits_updated =
-        event->kind != EVENT_UPDATED && event->kind != EVENT_DESTROYED && event->kind != EVENT_PICKUP;
-}
-
-// Two events may undo each other.
-static void check_announced(watch *w, subject about, event_kind kind, uint32_t events, bool differs) {
-    if (events == (differs ? 0U : 1U)) {
-        watch_fail(w, ORACLE_EVENTS, differs ? "missing" : "needless", about,
-                   "%s got %s `%s` in %s, although that has %s", player_words(w, about.player),
-                   differs ? "no" : "a", kind_name(kind), holder_words(w, about.holder),
-                   differs ? "changed" : "not changed");
-    }
-}
-
-static void check_settings_events(watch *w, subject about, announced_settings *told,
-                                  const stashsim_view *shown) {
-    const stashsim_view *before = &told->before;
-    if ((told->layouts | told->traits | told->owners) == 0 && settings_identical(before, shown)) {
-        return;
-    }
-    holder_details details;
-    w->rules->holder_details(w->self, about.player, about.holder, &details);
-    if (before->present && shown->present) {
-        check_announced(w, about, EVENT_LAYOUT, told->layouts, !layouts_agree(before, shown));
-        check_announced(w, about, EVENT_OWNER, told->owners, before->owner != shown->owner);
-        if (details.rate == told->rate) {
-            check_announced(w, about, EVENT_TRAITS, told->traits, before->data != shown->data);
-        }
-    }
-    *told = (announced_settings){.before = *shown, .rate = details.rate};
-}
-
-void events_check_client(watch *w, uint16_t player, uint16_t holder, const stashsim_view *shown) {
-    replica *copy = replica_of(w, player, holder);
-    check_settings_events(w, (subject){player, holder, 0}, &copy->announced, shown);
-    if (!report_mirror(w, player, holder, &copy->mirror, shown) && copy->awaits_updated) {
-        watch_fail(w, ORACLE_EVENTS, "missing", (subject){player, holder, 0},
-                   "%s got events about %s, but no `updated` after them", player_words(w, player),
-                   holder_words(w, holder));
-    }
 }
 
 void events_start(watch *w) {
@@ -285,9 +158,9 @@ static bool answers_mount(const watch *w, uint32_t item) {
 
 static void end_step(watch *w, group *open) {
     if (open->hook_came_first) {
-        report(w, "order", STASHSIM_SERVER, &open->last, "and nothing was added or removed after it");
+        report_event(w, "order", STASHSIM_SERVER, &open->last, "and nothing was added or removed after it");
     } else if (open->mount_must_follow) {
-        report(w, "missing", STASHSIM_SERVER, &open->last, "and no `mounted` after it");
+        report_event(w, "missing", STASHSIM_SERVER, &open->last, "and no `mounted` after it");
     }
     open->without_hooks |= open->hook_may_follow;
     open->hook_may_follow = open->mount_must_follow = false;
@@ -301,13 +174,13 @@ static void on_row_event(watch *w, group *open, const target_event *event) {
         open->hook_came_first = false;
     }
     if (hooked && open->last.amount != event->amount) {
-        report(w, "amount", STASHSIM_SERVER, &open->last, "which isn't the stack's count");
+        report_event(w, "amount", STASHSIM_SERVER, &open->last, "which isn't the stack's count");
     }
     end_step(w, open);
     open->without_hooks |= event->kind != EVENT_CHANGED && !hooked;
     mirror *built = &w->events->mirrors.at[event->holder];
     stashsim_row old;
-    apply(w, STASHSIM_SERVER, &built->rows, event, &old);
+    mirror_apply(w, STASHSIM_SERVER, &built->rows, event, &old);
     built->sum -= old.id != 0 ? summand(&old, row_hash(&old)) : 0;
     built->sum += event->kind != EVENT_REMOVED ? summand(&event->row, row_hash(&event->row)) : 0;
     open->hook_may_follow = event->kind == EVENT_CHANGED && event->amount != 0;
@@ -320,7 +193,7 @@ static void on_hook_event(watch *w, group *open, const target_event *event) {
     if (open->hook_may_follow && open->last.row.id == event->row.id) {
         open->hook_may_follow = false;
         if (open->last.amount != (event->kind == EVENT_GAINED ? event->amount : -event->amount)) {
-            report(w, "amount", STASHSIM_SERVER, event, "which isn't what the stack changed by");
+            report_event(w, "amount", STASHSIM_SERVER, event, "which isn't what the stack changed by");
         }
         return;
     }
@@ -331,9 +204,9 @@ static void on_hook_event(watch *w, group *open, const target_event *event) {
 
 static void on_mounted(watch *w, group *open, const target_event *event) {
     if (!open->mount_must_follow || open->last.row.id != event->row.id) {
-        report(w, "order", STASHSIM_SERVER, event, "which no change of that stack's count calls for");
+        report_event(w, "order", STASHSIM_SERVER, event, "which no change of that stack's count calls for");
     } else if (event->amount != (open->last.kind == EVENT_REMOVED ? 0 : open->last.row.count)) {
-        report(w, "amount", STASHSIM_SERVER, event, "which isn't the stack's new count");
+        report_event(w, "amount", STASHSIM_SERVER, event, "which isn't the stack's new count");
     }
     open->mount_must_follow = false;
     end_step(w, open);
@@ -368,23 +241,25 @@ static void close_group(watch *w, group *open, const target_event *event) {
     bool same_rows = change != NULL && change->sum == built->sum;
     if (same_rows && (change->kinds & ~open->kinds) == 0) {
         if ((change->with_hooks && open->without_hooks) || (change->without_hooks && open->with_hooks)) {
-            report(w, "hooks", STASHSIM_SERVER, event,
-                   change->with_hooks ? "without `gained` or `lost` for every step"
-                                      : "after `gained` or `lost`, although nothing entered or left");
+            report_event(w, "hooks", STASHSIM_SERVER, event,
+                         change->with_hooks ? "without `gained` or `lost` for every step"
+                                            : "after `gained` or `lost`, although nothing entered or left");
         } else if ((change->kinds & (KIND_BIT(EVENT_DROPPED) | KIND_BIT(EVENT_USED))) &&
                    open->units != change->units) {
-            report(w, "amount", STASHSIM_SERVER, event, "after a wrong number of units dropped or used");
+            report_event(w, "amount", STASHSIM_SERVER, event,
+                         "after a wrong number of units dropped or used");
         }
         change->is_done = true;
         while (self->first_awaited < self->queue.count && self->queue.at[self->first_awaited].is_done) {
             self->first_awaited++;
         }
     } else if (built->sum != open->sum_before && same_rows) {
-        report(w, "missing", STASHSIM_SERVER, event, "without every event that its operation calls for");
+        report_event(w, "missing", STASHSIM_SERVER, event,
+                     "without every event that its operation calls for");
     } else if (built->sum != open->sum_before &&
                (change == NULL || !report_mirror(w, STASHSIM_SERVER, open->holder, &built->rows,
                                                  server_view(w, open->holder)))) {
-        report(w, "order", STASHSIM_SERVER, event, "ahead of the events of an earlier change");
+        report_event(w, "order", STASHSIM_SERVER, event, "ahead of the events of an earlier change");
     }
 }
 
@@ -400,8 +275,8 @@ static void on_inventory_event(watch *w, const target_event *event) {
     bool is_step = kind <= EVENT_LOST || kind == EVENT_MOUNTED;
     if (open->holder != event->holder || open->operation != event->operation ||
         (open->stage != 0 && (is_step || kind <= open->stage))) {
-        report(w, "order", STASHSIM_SERVER, event,
-               "in the midst of other events, or after ones that it precedes");
+        report_event(w, "order", STASHSIM_SERVER, event,
+                     "in the midst of other events, or after ones that it precedes");
         return;
     }
     open->kinds |= KIND_BIT(kind);
@@ -427,24 +302,24 @@ void events_on_server(watch *w, const target_event *event) {
         return;
     }
     if (event->operation < self->last_operation) {
-        report(w, "order", STASHSIM_SERVER, event, "after the events of a later operation");
+        report_event(w, "order", STASHSIM_SERVER, event, "after the events of a later operation");
     }
     self->last_operation = event->operation;
     if (event->kind == EVENT_REFUSED) {
         self->refusals_owed--;
         if (--self->refusals_allowed < 0 || self->group.is_open) {
-            report(w, "order", STASHSIM_SERVER, event, "where no operation has ended in a refusal");
+            report_event(w, "order", STASHSIM_SERVER, event, "where no operation has ended in a refusal");
         }
     } else if (event->kind == EVENT_PICKUP) {
         mirror *built = &self->mirrors.at[STASHSIM_GROUND];
         stashsim_row old;
-        apply(w, STASHSIM_SERVER, &built->rows, event, &old);
+        mirror_apply(w, STASHSIM_SERVER, &built->rows, event, &old);
         built->sum -= old.id != 0 ? summand(&old, row_hash(&old)) : 0;
         built->sum += event->amount != 0 ? summand(&event->row, row_hash(&event->row)) : 0;
     } else if (is_inventory(w, event->holder)) {
         on_inventory_event(w, event);
     } else {
-        report(w, "order", STASHSIM_SERVER, event, "which is about no inventory");
+        report_event(w, "order", STASHSIM_SERVER, event, "which is about no inventory");
     }
 }
 

@@ -60,6 +60,10 @@ enum {
     HIDES_GAINED,
     HIDES_UPDATED,
     HIDES_CLIENT_EVENTS,
+    REPEATS_CHANGED,
+    INVENTS_TRAITS,
+    HIDES_OWNER,
+    FORGETS_DEATH,
     WRONG_AMOUNT,
     LIMITS_EARLY,
     CLIENT_GIVES_UP,
@@ -79,9 +83,19 @@ static void lying_event(rules_host *host, uint16_t endpoint, const target_event 
     (void)host;
     target_event told = *event;
     told.amount += lie == WRONG_AMOUNT && event->kind == EVENT_CHANGED;
-    if (!(lie == HIDES_GAINED && event->kind == EVENT_GAINED) &&
+    bool on_client = endpoint != STASHSIM_SERVER;
+    if (lie == INVENTS_TRAITS && on_client && event->kind == EVENT_CHANGED) {
+        outer_host->event(outer_host, endpoint,
+                          &(target_event){.kind = EVENT_TRAITS, .holder = event->holder});
+    }
+    if (!(lie == HIDES_OWNER && on_client && event->kind == EVENT_OWNER) &&
+        !(lie == HIDES_GAINED && event->kind == EVENT_GAINED) &&
         !(lie == HIDES_UPDATED && event->kind == EVENT_UPDATED) &&
-        !(lie == HIDES_CLIENT_EVENTS && endpoint != STASHSIM_SERVER)) {
+        !(lie == HIDES_CLIENT_EVENTS && on_client)) {
+        outer_host->event(outer_host, endpoint, &told);
+    }
+    if (lie == REPEATS_CHANGED && on_client && event->kind == EVENT_CHANGED) {
+        told.amount = 0;
         outer_host->event(outer_host, endpoint, &told);
     }
 }
@@ -150,6 +164,7 @@ static stashsim_outcome lying_submit(void *self, const stashsim_command *command
 
 static void lying_status(void *self, uint16_t player, player_status *out) {
     stash_target.status(self, player, out);
+    out->dead &= lie != FORGETS_DEATH;
     out->unacknowledged_bytes /= lie == OVERFLOWS_EARLY ? 2 : 1;
     out->on_client = out->on_client && lie != CLIENT_GIVES_UP;
     out->requests_included += lie == OVERSTATES_INCLUDED;
@@ -159,13 +174,18 @@ static const example lies[] = {
     {HIDES_GAINED, "events/hooks", WORLD},
     {HIDES_UPDATED, "events/missing", WORLD},
     {HIDES_CLIENT_EVENTS, "events/mirror", WORLD},
+    {REPEATS_CHANGED, "events/needless", WORLD "server add bag coin 1\n"},
+    {INVENTS_TRAITS, "events/needless", WORLD "server add bag coin 1\n"},
+    {HIDES_OWNER, "events/missing", WORLD "server owner chest p1\n"},
+    {FORGETS_DEATH, "model/dead", WORLD "server kill p1\n"},
     {WRONG_AMOUNT, "events/amount", WORLD "server add bag coin 1\n"},
     {LIMITS_EARLY, "rate/limited-early", WORLD "p1 drop bag:9\n"},
     {CLIENT_GIVES_UP, "liveness/ended", WORLD},
     {OVERFLOWS_EARLY, "liveness/ended",
      "set replication=rpc\nitem gem\nitem clock triggers=tick\nplayer p1\ninventory tower slots=1\n"
      "inventory vault grid=32x32 visible=owner\nserver add vault gem 1024\nnet p1 cut\n"
-     "hook fired tower times=1700 server owner vault p1\nhook fired tower times=1700 server owner vault none\n"
+     "hook fired tower times=1700 server owner vault p1\nhook fired tower times=1700 server owner vault "
+     "none\n"
      "server add tower clock 1\nwait 50s\n"},
     {KEEPS_OPEN, "liveness/held", WORLD "p1 open chest\nsettle\np1 disconnect\n"},
     {OVERSTATES_INCLUDED, "prediction/included", "set prediction=on\n" WORLD},

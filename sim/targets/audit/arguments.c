@@ -2,6 +2,10 @@
 #include "sim/targets/audit/drills.h"
 #include "sim/targets/audit/spelling.h"
 
+enum {
+    HANDLES = 40
+};
+
 typedef struct subject {
     audit *audit;
     stash_world *world;
@@ -155,6 +159,39 @@ static void try_short_struct(const subject *self) {
             "fields past a struct's size aren't read");
 }
 
+static void try_report_sizes(const subject *self) {
+    struct {
+        stash_load_report report;
+        uint64_t later; // a field of a newer header
+    } theirs = {{.cause = "kept"}, UINT64_MAX};
+    bool is_older = draw_one_in(self->audit, 2);
+    theirs.report.size = is_older ? offsetof(stash_load_report, cause) : sizeof theirs;
+    stash_load(self->world, self->handle, "", 0, &theirs.report);
+    promise(self->audit, AUDIT_DEFINITION,
+            theirs.later == UINT64_MAX && (strcmp(theirs.report.cause, "kept") == 0) == is_older,
+            "a report is written just as far as both sides know it");
+}
+
+// Inventories come and go in a few slots.
+static void try_handles(const subject *self) {
+    stash_inventory given[HANDLES];
+    stash_inventory_def def = stash_default_inventory_def();
+    uint32_t slots = self->world->slots.count + 2;
+    for (uint32_t i = 0; i < HANDLES; i++) {
+        stash_inventory_create(self->world, &def, &given[i]);
+        for (uint32_t earlier = 0; earlier < i; earlier++) {
+            promise(self->audit, AUDIT_DEFINITION, given[earlier] != given[i],
+                    "a handle doesn't soon come back");
+        }
+        for (uint32_t left = 2, first = draw(self->audit, 2); i % 2 == 1 && left > 0; left--) {
+            stash_run(self->world, &(stash_op){sizeof(stash_op), STASH_DESTROY,
+                                               .inventory = given[i - (first + left) % 2]});
+        }
+    }
+    promise(self->audit, AUDIT_MEMORY, self->world->slots.count <= slots,
+            "a destroyed inventory's slot is used again");
+}
+
 void drill_arguments(audit *self) {
     subject tried = {.audit = self, .world = empty_world(self)};
     tried.handle = add_inventory(self, tried.world, 6, 5);
@@ -172,5 +209,9 @@ void drill_arguments(audit *self) {
         try_numbers(&tried);
     }
     try_short_struct(&tried);
+    try_report_sizes(&tried);
+    if (draw_one_in(self, 8)) {
+        try_handles(&tried);
+    }
     stash_world_destroy(tried.world);
 }

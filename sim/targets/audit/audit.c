@@ -73,11 +73,11 @@ void audit_drill(audit *self) {
     static const struct {
         void (*run)(audit *self);
         uint32_t rounds;
-    } drills[] = {{drill_catalog, 2},        {drill_definitions, 8},  {drill_arguments, 2},
-                  {drill_callbacks, 1},      {drill_watchers, 1},     {drill_plans, 1},
-                  {drill_starved_world, 1},  {drill_forged_saves, 1}, {drill_forged_checkpoints, 12},
-                  {drill_session, 1},        {drill_large_state, 1},  {drill_starved_session, 2},
-                  {drill_forged_packets, 1}, {drill_steady_memory, 1}};
+    } drills[] = {{drill_catalog, 2},        {drill_definitions, 8},   {drill_arguments, 2},
+                  {drill_callbacks, 1},      {drill_watchers, 1},      {drill_plans, 1},
+                  {drill_starved_world, 1},  {drill_forged_saves, 1},  {drill_forged_checkpoints, 12},
+                  {drill_session, 1},        {drill_large_state, 1},   {drill_starved_session, 2},
+                  {drill_forged_packets, 1}, {drill_steady_memory, 1}, {drill_out_of_sight, 1}};
     for (uint16_t endpoint = 0; endpoint <= self->adapter->players; endpoint++) {
         audit_queries(self, endpoint);
     }

@@ -1,42 +1,14 @@
-// What a connection costs, how soon it recovers and how it ends, also when memory runs out.
+// What one change or request costs a connection, how soon it recovers and how it ends.
 #include "sim/targets/audit/session.h"
-#include "sim/targets/audit/spelling.h"
 
 enum {
     COUNT_UPDATE_BYTES = 8,  // a section, an entry and a count
     MESSAGE_FRAME_BYTES = 8, // in rpc mode, around them
-    WHOLE_STACK_BYTES = 9,
-    HEADER_RECORD_BYTES = 24,
-    LARGE_STACKS = 250,
-    BUSY_STACKS = 8,
-    STREAMED_REQUESTS = 160,
     SILENCE_SECONDS = 60
 };
 
 static bool holds(const session *self, bool kept, const char *words) {
     return promise(self->audit, AUDIT_WIRE, kept, words);
-}
-
-static stash_connection_status status_at(const session *self, const session_end *end) {
-    return stash_connection_status_of(end->world, self->player);
-}
-
-static void reset_counts(session *self) {
-    self->server.packets = self->server.payloads = self->server.bytes = self->server.largest = 0;
-    self->client.packets = self->client.payloads = self->client.bytes = 0;
-}
-
-static bool shows_the_same(const session *self, stash_inventory handle) {
-    stash_view ours;
-    stash_view theirs;
-    if (!stash_view_of(self->server.world, handle, &ours) ||
-        !stash_view_of(self->client.world, handle, &theirs)) {
-        return false;
-    }
-    stash_summary a = stash_summarize(&ours);
-    stash_summary b = stash_summarize(&theirs);
-    return hash_stacks(&ours) == hash_stacks(&theirs) && a.label == b.label && a.owner == b.owner &&
-           a.rate == b.rate && a.layout.width == b.layout.width;
 }
 
 static void change_count(session *self, stash_inventory handle, bool loses) {
@@ -46,7 +18,12 @@ static void change_count(session *self, stash_inventory handle, bool loses) {
     reset_counts(self);
     self->server.to_lose = loses;
     stash_run(self->server.world, &(stash_op){sizeof(stash_op), STASH_USE, .inventory = handle, .stack = 1});
-    uint32_t ticks = session_settle(self);
+    uint32_t ticks = 0;
+    for (; ticks <= 6 + rate && self->server.packets < 1U + loses; ticks++) {
+        session_tick(self);
+    }
+    holds(self, shows_the_same(self, handle), "the first packet that isn't lost has the change");
+    ticks += status_at(self, &self->server).idle ? 0 : session_settle(self);
     stash_view after = view_of(self->client.world, handle);
     holds(self, shows_the_same(self, handle) && stash_summarize(&after).revision > revision,
           "a change reaches the client, and raises its revision");
@@ -165,6 +142,10 @@ static void check_client_has_no_authority(session *self, stash_inventory handle)
               take_image(world, &image) == STASH_NO_AUTHORITY &&
               restore_image(world, &image, NULL) == STASH_NO_AUTHORITY,
           "a client neither plans, saves nor loads");
+    stash_op op = {sizeof op, .subject = self->player, .inventory = handle, .stack = 1, .dry = true};
+    op.verb = (stash_verb)(STASH_SET_OWNER + draw(self->audit, LAST_PUBLIC_VERB - STASH_SET_OWNER + 1));
+    holds(self, stash_run(world, &op).result == STASH_NO_AUTHORITY,
+          "a client doesn't judge what only the authority can");
     text_free(&image);
 }
 
@@ -235,168 +216,6 @@ void drill_session(audit *self) {
         share_cooldown(&link, handle);
         check_client_has_no_authority(&link, handle);
         end_connection(&link, handle);
-    }
-    session_end_all(&link);
-}
-
-static uint32_t bytes_with_headers(const session_end *end) {
-    return end->bytes + end->packets * WIRE_HEADER_SIZE;
-}
-
-static void send_large_state(session *self, stash_inventory handle, uint32_t cap) {
-    uint32_t largest = cap == 0 ? STASH_MAX_PACKET_SIZE : MIN(MAX(cap / 4, 128), STASH_MAX_PACKET_SIZE);
-    stash_set_bandwidth(self->server.world, self->player, cap);
-    session_connect(self);
-    uint32_t ticks = session_settle(self);
-    const session_end *server = &self->server;
-    holds(self, shows_the_same(self, handle), "state that outgrows a packet arrives");
-    holds(self, server->largest <= largest, "a packet takes at most a quarter second of a capped link");
-    holds(self, server->payloads <= 2 + server->bytes / (largest - WIRE_HEADER_SIZE - 24),
-          "large state fills its packets");
-    uint32_t needed = cap == 0 ? 0 : bytes_with_headers(server) * self->def.tick_rate / cap;
-    holds(self, ticks <= needed + 3 + self->def.tick_rate / 8,
-          "large state is sent as fast as the cap allows");
-    holds(self, server->bytes <= LARGE_STACKS * WHOLE_STACK_BYTES + server->payloads * HEADER_RECORD_BYTES,
-          "large state is sent once");
-}
-
-static bool arrived_oldest_first(const session_end *end, uint32_t first_id) {
-    uint32_t seen = 0;
-    for (uint32_t i = 0; i < MIN(end->changes, LOGGED_CHANGES) && seen < BUSY_STACKS; i++) {
-        if (end->changed_ids[i] <= BUSY_STACKS &&
-            end->changed_ids[i] != 1 + (first_id - 1 + seen++) % BUSY_STACKS) {
-            return false;
-        }
-    }
-    return seen == BUSY_STACKS;
-}
-
-static void set_flags(session *self, stash_inventory handle, uint32_t id, uint32_t flags) {
-    stash_run(self->server.world, &(stash_op){sizeof(stash_op), STASH_SET_FLAGS, .inventory = handle,
-                                              .stack = id, .value = flags});
-}
-
-// The same few stacks change in every tick, on a link that is too thin to keep up.
-static void outpace_link(session *self, stash_inventory handle) {
-    stash_set_bandwidth(self->server.world, self->player, 1);
-    self->client.changes = 0;
-    set_flags(self, handle, BUSY_STACKS + 1, 1); // which takes up the link
-    session_tick(self);
-    uint32_t first = draw(self->audit, BUSY_STACKS);
-    for (uint32_t tick = 0; tick < 50; tick++) {
-        for (uint32_t i = 0; i < BUSY_STACKS; i++) {
-            set_flags(self, handle, 1 + (first + tick + i) % BUSY_STACKS, tick + 1);
-        }
-        session_tick(self);
-    }
-    stash_set_bandwidth(self->server.world, self->player, 0);
-    reset_counts(self);
-    session_settle(self);
-    holds(self,
-          shows_the_same(self, handle) &&
-              (self->def.rpc || self->server.bytes <= (64 + 3 * BUSY_STACKS) * WHOLE_STACK_BYTES),
-          "a backlog is bounded by the state, however often that changes");
-    holds(self, arrived_oldest_first(&self->client, 1 + first), "a backlog is sent oldest first");
-}
-
-// More requests are on their way at any time than ride along with new ones.
-static void stream_requests(session *self, stash_inventory handle) {
-    stash_op op = {sizeof op, STASH_CLOSE, .inventory = handle};
-    self->lags = true;
-    reset_counts(self);
-    for (uint32_t sent = 1; sent <= STREAMED_REQUESTS; sent++) {
-        stash_run(self->client.world, &op);
-        if (sent % 20 == 0) {
-            session_tick(self);
-        }
-    }
-    session_settle(self);
-    holds(self,
-          self->client.last_answer.operation == STREAMED_REQUESTS &&
-              self->client.bytes <= STREAMED_REQUESTS * (SMALL_REQUEST_BYTES + 2),
-          "requests are sent once on a link that loses nothing");
-}
-
-void drill_large_state(audit *self) {
-    static const uint32_t caps[] = {0, 0, 500, 1000, 3000, 20000};
-    if (!draw_one_in(self, 4)) {
-        return; // it is the dearest drill
-    }
-    session link;
-    session_begin(&link, self);
-    stash_inventory handle = add_inventory(self, link.server.world, 100, 3);
-    add_units(link.server.world, handle, self->extra.plain, LARGE_STACKS * PLAIN_STACK);
-    send_large_state(&link, handle, DRAW_FROM(self, caps));
-    outpace_link(&link, handle);
-    stream_requests(&link, handle);
-    session_end_all(&link);
-}
-
-static void play(session *self) {
-    trial next;
-    bool on_client = draw_one_in(self->audit, 3);
-    stash_world *world = on_client ? self->client.world : self->server.world;
-    draw_trial(self->audit, world, &next);
-    if (next.op.verb != STASH_JOIN && next.op.verb != STASH_LEAVE) {
-        stash_run(world, &next.op);
-    }
-    if (draw_one_in(self->audit, 2)) {
-        session_tick(self);
-    }
-}
-
-static void check_survivor(session *self) {
-    stash_connection_status there = status_at(self, &self->server);
-    stash_connection_status here = status_at(self, &self->client);
-    if (!there.connected || !here.connected) {
-        promise(self->audit, AUDIT_STARVED,
-                !there.connected && !here.connected && there.ending == STASH_ENDED_BY_MEMORY &&
-                    here.ending == STASH_ENDED_BY_MEMORY,
-                "a connection that runs out of memory ends, and says why");
-        return;
-    }
-    for (stash_inventory each = 0; (each = stash_next_inventory(self->server.world, each)) != 0;) {
-        const inventory *held = inventory_find(self->server.world, each);
-        bool hidden = held->owner_only && held->owner != self->player;
-        promise(self->audit, AUDIT_STARVED,
-                hidden || held->contents.ticking > 0 || shows_the_same(self, each),
-                "a connection that outlives a lack of memory has lost nothing");
-    }
-    stash_stack ours = {0};
-    stash_stack theirs = {0};
-    for (bool more = true; more && !self->audit->breached;) {
-        more = stash_next_pickup(self->server.world, ours.id, &ours);
-        promise(self->audit, AUDIT_STARVED,
-                stash_next_pickup(self->client.world, theirs.id, &theirs) == more && ours.key == theirs.key &&
-                    ours.count == theirs.count,
-                "a connection that outlives a lack of memory has lost no pickup");
-    }
-}
-
-void drill_starved_session(audit *self) {
-    session link;
-    session_begin(&link, self);
-    fill_copy(self, link.server.world);
-    bool at_login = draw_one_in(self, 2);
-    if (at_login) {
-        starve(self, 70);
-    }
-    bool connected = session_connect(&link);
-    if (!at_login) {
-        session_tick(&link);
-        starve(self, 12);
-    }
-    for (int i = 0; connected && i < 12; i++) {
-        play(&link);
-    }
-    promise(self, AUDIT_STARVED, relent(self) || connected, "a player can connect");
-    if (connected) {
-        // Items that fire in every tick would never let it settle.
-        for (stash_inventory each = 0; (each = stash_next_inventory(link.server.world, each)) != 0;) {
-            stash_run(link.server.world, &(stash_op){sizeof(stash_op), STASH_DISABLE, .inventory = each});
-        }
-        session_settle(&link);
-        check_survivor(&link);
     }
     session_end_all(&link);
 }

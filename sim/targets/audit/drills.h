@@ -63,6 +63,7 @@ void drill_starved_world(audit *self);
 void drill_forged_saves(audit *self);
 void drill_forged_checkpoints(audit *self);
 void drill_session(audit *self);
+void drill_out_of_sight(audit *self);
 void drill_large_state(audit *self);
 void drill_steady_memory(audit *self);
 void drill_starved_session(audit *self);

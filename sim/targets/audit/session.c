@@ -70,11 +70,16 @@ static bool open_end(session *self, session_end *end, stash_player client_of) {
 }
 
 void session_begin(session *self, audit *owner) {
+    session_begin_culling(self, owner, 0);
+}
+
+void session_begin_culling(session *self, audit *owner, int32_t distance) {
     stash_inventory_def starter;
     shape_traits traits;
     *self = (session){.audit = owner, .def = copy_def(owner, &starter, &traits)};
     self->def.starter = NULL;
-    self->def.cull_distance = self->def.max_interaction_distance = 0;
+    self->def.cull_distance = distance;
+    self->def.max_interaction_distance = 0;
     self->def.max_players = draw_one_in(owner, 4) ? MAX_PLAYERS : self->def.max_players;
     self->def.token = pcg32_next(&owner->random);
     self->def.send = post;
@@ -129,4 +134,26 @@ uint32_t session_settle(session *self) {
              !(stash_connection_status_of(self->server.world, self->player).idle &&
                stash_connection_status_of(self->client.world, self->player).idle));
     return ticks;
+}
+
+stash_connection_status status_at(const session *self, const session_end *end) {
+    return stash_connection_status_of(end->world, self->player);
+}
+
+void reset_counts(session *self) {
+    self->server.packets = self->server.payloads = self->server.bytes = self->server.largest = 0;
+    self->client.packets = self->client.payloads = self->client.bytes = 0;
+}
+
+bool shows_the_same(const session *self, stash_inventory handle) {
+    stash_view ours;
+    stash_view theirs;
+    if (!stash_view_of(self->server.world, handle, &ours) ||
+        !stash_view_of(self->client.world, handle, &theirs)) {
+        return false;
+    }
+    stash_summary a = stash_summarize(&ours);
+    stash_summary b = stash_summarize(&theirs);
+    return hash_stacks(&ours) == hash_stacks(&theirs) && a.label == b.label && a.owner == b.owner &&
+           a.rate == b.rate && a.layout.width == b.layout.width;
 }

@@ -39,11 +39,17 @@ struct session {
 
 // The server is empty, has no starter and culls nothing; nobody is connected.
 void session_begin(session *self, audit *owner);
+void session_begin_culling(session *self, audit *owner, int32_t distance);
 void session_end_all(session *self);
 // Replaces the client, and connects it. Returns false for lack of memory.
 bool session_connect(session *self);
 void session_tick(session *self);
 // Ticks until both ends are idle, and returns for how long.
 uint32_t session_settle(session *self);
+
+stash_connection_status status_at(const session *self, const session_end *end);
+// Of what both ends have sent.
+void reset_counts(session *self);
+bool shows_the_same(const session *self, stash_inventory handle);
 
 #endif
