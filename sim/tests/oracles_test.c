@@ -133,11 +133,18 @@ static void passing_begin(rules_host *host, const stashsim_command *command, com
     outer_host->begin(outer_host, command, origin, depth);
 }
 
+static bool passing_hook(rules_host *host, hook_moment moment, uint16_t holder, uint32_t item) {
+    (void)host;
+    return (outer_host->armed >> moment & 1) != 0 && outer_host->hook(outer_host, moment, holder, item);
+}
+
 static void *lying_create(const stashsim_world *world, stashsim_host *host) {
     outer_host = (rules_host *)host;
     inner_host = (rules_host){.base = {passing_send, lying_handled, passing_answered, passing_changed, NULL},
                               .scenario = outer_host->scenario,
                               .begin = passing_begin,
+                              .armed = UINT32_MAX,
+                              .hook = passing_hook,
                               .event = lying_event};
     last_verb = 0;
     return stash_target.base.create(world, &inner_host.base);
