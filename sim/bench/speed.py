@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Prints as Markdown how fast the default campaign runs, against two property-testing libraries and on two cores.
 
-The contestants take turns, and each keeps its best round, so that a busy moment doesn't decide a ratio.
+The contestants take turns, and each keeps its median round. A shared machine's pace varies by the second, and the best
+round would favour whoever runs most briefly.
 """
 
 import argparse
@@ -13,10 +14,11 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 PEERS = Path(__file__).parent / "peers"
-ROUNDS = 3
-SEEDS = 6000
+ROUNDS = 9
+SEEDS = 3000
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ def peer(command: list[str], node_modules: str) -> float:
         return float(subprocess.check_output(command, env=environment, cwd=scratch))
 
 
+def spread(rates: list[float]) -> str:
+    return f"{median(rates):,.0f} | {min(rates):,.0f} to {max(rates):,.0f}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary")
@@ -58,13 +64,13 @@ def main() -> None:
         twos.append(campaign(arguments.binary, 2))
         fast_checks.append(peer(["node", str(PEERS / "fast_check_ceiling.cjs")], arguments.node_modules))
         hypotheses.append(peer([sys.executable, str(PEERS / "hypothesis_ceiling.py")], arguments.node_modules))
-    hypothesis = max(hypotheses)
-    one = max(ones, key=lambda each: each.actions_per_s)
-    two = max(each.actions_per_s for each in twos)
-    print("| Runner | Actions a second | One job of stashsim is |\n|---|--:|--:|")
-    print(f"| stashsim, one job, every oracle | {one.actions_per_s:,.0f} | |")
-    print(f"| fast-check, an empty command | {max(fast_checks):,.0f} | {one.actions_per_s / max(fast_checks):.2f}× |")
-    print(f"| Hypothesis, an empty rule | {hypothesis:,.0f} | {one.actions_per_s / hypothesis:,.0f}× |")
+    fast_check, hypothesis = median(fast_checks), median(hypotheses)
+    one = sorted(ones, key=lambda each: each.actions_per_s)[ROUNDS // 2]
+    two = median(each.actions_per_s for each in twos)
+    print("| Runner | Actions a second | Slowest and fastest round | One job of stashsim is |\n|---|--:|--:|--:|")
+    print(f"| stashsim, one job, every oracle | {spread([each.actions_per_s for each in ones])} | |")
+    print(f"| fast-check, an empty command | {spread(fast_checks)} | {one.actions_per_s / fast_check:.2f}× |")
+    print(f"| Hypothesis, an empty rule | {spread(hypotheses)} | {one.actions_per_s / hypothesis:,.0f}× |")
     print(
         f"\nOne job runs {one.seeds_per_s:,.0f} seeds and {one.ticks_per_s:,.0f} ticks a second; its largest process "
         f"takes {one.peak_mb:.0f} MB. Two jobs give {two / one.actions_per_s:.2f} times one."

@@ -4,7 +4,13 @@ const fc = require("fast-check");
 let steps = 0;
 class Transfer {
   /** @param {number} from @param {number} to @param {number} count */
-  constructor(from, to, count) { this.from = from; this.to = to; this.count = count; }
+  constructor(from, to, count) {
+    Object.assign(this, { from, to, count });
+    // These only tell the type checker of the fields.
+    /** @type {number} */ this.from;
+    /** @type {number} */ this.to;
+    /** @type {number} */ this.count;
+  }
   /** @returns {boolean} */
   check() { return true; }
   /** @param {{total: number}} model @param {number[]} real @returns {void} */
