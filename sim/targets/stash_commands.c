@@ -151,9 +151,9 @@ static uint32_t sim_verb_of(uint32_t core_verb) {
 static uint16_t verb_of_op(const stash_op *op, bool requested) {
     uint32_t verb = sim_verb_of(op->verb);
     // What garbage asks for, if it is no verb that a scenario's player can say, is as good as an add.
-    bool sayable = verb <= STASHSIM_CLOSE || (verb > STASHSIM_ROLL && verb <= LAST_BUILT_IN_VERB) ||
-                   (verb >= STASHSIM_ADD && verb <= STASHSIM_IMPORT && verb != STASHSIM_CHECKPOINT &&
-                    verb != STASHSIM_RESTART && verb != STASHSIM_KILL && verb != STASHSIM_RESPAWN);
+    bool sayable = verb <= LAST_BUILT_IN_VERB && (verb < STASHSIM_WALK || verb > STASHSIM_DISCONNECT) &&
+                   (verb < STASHSIM_FORGE || verb > STASHSIM_ROLL) && verb != STASHSIM_CHECKPOINT &&
+                   verb != STASHSIM_RESTART && verb != STASHSIM_KILL && verb != STASHSIM_RESPAWN;
     return requested && !sayable ? STASHSIM_ADD : (uint16_t)verb;
 }
 
