@@ -17,8 +17,11 @@ static bool refuse(token_line *out, uint32_t column, const char *problem) {
 }
 
 static bool check_characters(token_line *out, const char *line, size_t length) {
-    uint32_t column = 1;
-    for (size_t at = 0; at < length; column++) {
+    size_t at = 0;
+    while (at < length && (uint8_t)(line[at] - ' ') <= '~' - ' ') {
+        at++;
+    }
+    for (uint32_t column = (uint32_t)at + 1; at < length; column++) {
         uint32_t character = (uint8_t)line[at];
         size_t size = character < 0x80 ? 1 : utf8_decode(line + at, length - at, &character);
         if (size == 0) {
@@ -58,10 +61,20 @@ static inline size_t mark_length(const scanner *in) {
     return *in->at == '=' || *in->at == ',' || *in->at == '@' || *in->at == ':' ? 1 : sees(in, "->") ? 2 : 0;
 }
 
-static bool at_word(const scanner *in) {
-    if (in->at < in->end && (uint8_t)*in->at >= 'A' && (uint8_t)*in->at <= 'z') { // most of any file
-        return true;
+// Letters and digits are most of any file, so they are kept a run at a time.
+static void keep_plain_run(scanner *in) {
+    const char *from = in->at;
+    char *to = in->out->texts.at + in->out->texts.count;
+    for (const char *end = in->end;
+         from < end && ((*from >= 'A' && *from <= 'z') || (*from >= '0' && *from <= '9'));) {
+        *to++ = *from++;
     }
+    in->out->texts.count += (uint32_t)(from - in->at);
+    in->column += (uint32_t)(from - in->at);
+    in->at = from;
+}
+
+static bool at_word(const scanner *in) {
     return in->at < in->end && *in->at != '"' && *in->at != '#' && *in->at != ';' && space_length(in) == 0 &&
            mark_length(in) == 0;
 }
@@ -94,9 +107,12 @@ static bool scan_token(scanner *in) {
     if (kind == TOKEN_QUOTED && !scan_quoted(in)) {
         return false;
     }
-    keep(in, kind == TOKEN_MARK ? mark_length(in) : 0);
-    while (kind == TOKEN_WORD && at_word(in)) {
-        keep(in, 1);
+    if (kind == TOKEN_MARK) {
+        keep(in, mark_length(in));
+    } else if (kind == TOKEN_WORD) {
+        for (keep_plain_run(in); at_word(in); keep_plain_run(in)) {
+            keep(in, 1);
+        }
     }
     out->texts.at[out->texts.count++] = '\0';
     return true;

@@ -52,8 +52,9 @@ bool is_keyword(const char *word, const char *keyword) {
 }
 
 int find_keyword(const word_list *words, const char *word) {
+    int initial = word[0] | ' '; // the same in either case, and enough to rule most out
     for (uint32_t i = 0; i < words->count; i++) {
-        if (words->at[i] != NULL && is_keyword(word, words->at[i])) {
+        if (words->at[i] != NULL && (words->at[i][0] | ' ') == initial && is_keyword(word, words->at[i])) {
             return (int)i;
         }
     }

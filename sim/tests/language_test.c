@@ -219,8 +219,29 @@ static void limits_are_reached_and_not_passed(void **state) {
     free(huge);
 }
 
+static void a_large_file_keeps_every_step(void **state) {
+    (void)state;
+    text source = {0};
+    text_put(&source, "stashsim 1\n");
+    uint32_t steps = 0;
+    for (; source.length < 5 << 20; steps++) {
+        text_printf(&source, "tick 1 # %0100u\n", steps);
+    }
+    scenario parsed = {0};
+    text error = {0};
+    assert_true(scenario_parse(&parsed, "large.scn", source.bytes, source.length, &error));
+    assert_int_equal(parsed.steps.count, steps);
+    text_put(&source, "item late\n");
+    assert_false(scenario_parse(&parsed, "large.scn", source.bytes, source.length, &error));
+    assert_non_null(strstr(text_string(&error), "the first step is on line 2"));
+    scenario_free(&parsed);
+    text_free(&error);
+    text_free(&source);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_file_keeps_every_step),
         cmocka_unit_test(steps_print_as_a_person_would_write_them),
         cmocka_unit_test(mistakes_name_place_cause_and_nearest_word),
         cmocka_unit_test(the_version_comes_first),

@@ -278,15 +278,21 @@ static void read_verdict(parser *in, step *out) {
     }
 }
 
+static const char *sayable_name(uint32_t verb) {
+    const verb_syntax *syntax = verb_syntax_of(verb);
+    return syntax != NULL && syntax->speaker != BY_TARGET ? syntax->name : NULL;
+}
+
 static int read_verb(parser *in) {
+    for (uint32_t verb = 1; verb < VERB_LIMIT; verb++) {
+        if (sayable_name(verb) != NULL && accept_word(in, sayable_name(verb))) {
+            return (int)verb;
+        }
+    }
     // No command has the number 0, so it stands for the one verb that is none.
     const char *names[VERB_LIMIT] = {"stall"};
     for (uint32_t verb = 1; verb < VERB_LIMIT; verb++) {
-        const verb_syntax *syntax = verb_syntax_of(verb);
-        names[verb] = syntax != NULL && syntax->speaker != BY_TARGET ? syntax->name : NULL;
-        if (names[verb] != NULL && accept_word(in, names[verb])) {
-            return (int)verb;
-        }
+        names[verb] = sayable_name(verb);
     }
     const word_list words = WORDS("verb", names);
     return read_keyword(in, &words);

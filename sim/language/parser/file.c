@@ -3,6 +3,10 @@
 #include "sim/language/parser/parser.h"
 #include "sim/support/source_text.h"
 
+enum {
+    LARGE_FILE_BYTES = 4 << 20
+};
+
 typedef enum section {
     SECTION_VERSION,
     SECTION_COMMENT, // the comment lines right under the version
@@ -14,6 +18,7 @@ typedef struct file_reader {
     parser in;
     section section;
     text comment;
+    bool keeps_steps; // otherwise only the first, which messages refer to
 } file_reader;
 
 static void read_version(parser *in) {
@@ -115,6 +120,9 @@ static void read_lines(file_reader *file, const char *at, size_t size) {
         if (before_steps && file->section == SECTION_STEPS) {
             check_step_count(&file->in, at, end);
         }
+        if (!file->keeps_steps && file->in.out->steps.count > 1) {
+            file->in.out->steps.count = 1;
+        }
     }
 }
 
@@ -160,10 +168,12 @@ static void free_reader(file_reader *file) {
     ARRAY_FREE(file->in.incompatibles);
 }
 
-bool scenario_parse(scenario *out, const char *path, const char *bytes, size_t size, text *error) {
+static bool parse(scenario *out, const char *path, const char *bytes, size_t size, bool keeps_steps,
+                  text *error) {
     scenario_reset(out);
     out->path = path != NULL ? scenario_keep(out, path, strlen(path)) : NULL;
-    file_reader file = {.in = {.out = out, .path = path != NULL ? path : "scenario", .error = error}};
+    file_reader file = {.in = {.out = out, .path = path != NULL ? path : "scenario", .error = error},
+                        .keeps_steps = keeps_steps};
     file.in.pickup_lifetime.amount = DEFAULT_PICKUP_LIFETIME_S * UINT64_C(1000000);
     for (uint32_t trigger = 0; trigger < out->triggers.count; trigger++) {
         name_index_add(&file.in.names[NAME_TRIGGER], out->triggers.at[trigger], trigger);
@@ -172,6 +182,12 @@ bool scenario_parse(scenario *out, const char *path, const char *bytes, size_t s
     finish_file(&file);
     free_reader(&file);
     return !file.in.failed;
+}
+
+bool scenario_parse(scenario *out, const char *path, const char *bytes, size_t size, text *error) {
+    // Steps take several times the room of their text, so a large file is checked before it is given that.
+    return (size < LARGE_FILE_BYTES || parse(out, path, bytes, size, false, error)) &&
+           parse(out, path, bytes, size, true, error);
 }
 
 bool looks_like_scenario(const char *bytes, size_t size) {
