@@ -38,7 +38,7 @@ typedef struct row_floor {
 
 // What a client has announced of a holder's settings since they were last checked.
 typedef struct announced_settings {
-    stashsim_view before; // without rows; absent if it has been destroyed since
+    stashsim_view before; // its rows aren't read; absent if it has been destroyed since
     uint32_t rate;        // which shares a hash with the traits
     uint32_t layouts, traits, owners;
 } announced_settings;

@@ -16,7 +16,7 @@ void effort_add_edit(effort *self, const scenario *world);
 void effort_add_beats(effort *self, const scenario *world, uint32_t beats);
 // For setting up a run of `world`.
 void effort_add_run(effort *self, const scenario *world);
-// For a child process that ended so, under a watchdog of `hang_ms`.
+// For a child process that ended so.
 void effort_add_child(effort *self, const failure *how);
 
 // In units that take libstash some 10 to 30 ns.

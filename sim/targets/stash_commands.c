@@ -142,8 +142,10 @@ static void build_op(const stash_adapter *self, const stash_world *world, const 
 // VERB_LIMIT if there is none.
 static uint32_t sim_verb_of(uint32_t core_verb) {
     static uint8_t inverse[UINT8_MAX + 1];
-    for (uint32_t verb = inverse[STASH_MOVE] == 0 ? VERB_LIMIT - 1 : 0; verb > 0; verb--) {
-        inverse[core_verb_of(verb)] = (uint8_t)verb;
+    if (inverse[STASH_MOVE] == 0) { // the first call
+        for (uint32_t verb = VERB_LIMIT - 1; verb > 0; verb--) {
+            inverse[core_verb_of(verb)] = (uint8_t)verb;
+        }
     }
     return core_verb <= UINT8_MAX && inverse[core_verb] != 0 ? inverse[core_verb] : VERB_LIMIT;
 }

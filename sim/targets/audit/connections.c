@@ -7,10 +7,6 @@ enum {
     SILENCE_SECONDS = 60
 };
 
-static bool holds(const session *self, bool kept, const char *words) {
-    return promise(self->audit, AUDIT_WIRE, kept, words);
-}
-
 static void change_count(session *self, stash_inventory handle, bool loses) {
     uint32_t rate = self->def.tick_rate;
     stash_view before = view_of(self->client.world, handle);

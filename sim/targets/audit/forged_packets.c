@@ -10,10 +10,6 @@ enum {
     HEAD_MORE = 128
 };
 
-static bool holds(const session *self, bool kept, const char *words) {
-    return promise(self->audit, AUDIT_WIRE, kept, words);
-}
-
 // `to` has `queued` bytes of its reliable stream unacknowledged.
 static void deliver(session *self, session_end *to, speller *out, uint8_t flags, uint32_t queued) {
     wire_header header = {.token = self->def.token, .player = (uint16_t)self->player, .flags = flags};

@@ -37,6 +37,11 @@ struct session {
     uint8_t custom_data[STASH_MAX_CUSTOM_BYTES];
 };
 
+// A promise about the wire.
+static inline bool holds(const session *self, bool kept, const char *words) {
+    return promise(self->audit, AUDIT_WIRE, kept, words);
+}
+
 // The server is empty, has no starter and culls nothing; nobody is connected.
 void session_begin(session *self, audit *owner);
 void session_begin_culling(session *self, audit *owner, int32_t distance);

@@ -11,10 +11,6 @@ enum {
     STREAMED_REQUESTS = 160
 };
 
-static bool holds(const session *self, bool kept, const char *words) {
-    return promise(self->audit, AUDIT_WIRE, kept, words);
-}
-
 void drill_out_of_sight(audit *self) {
     session link;
     session_begin_culling(&link, self, CULL_DISTANCE);
