@@ -1,5 +1,5 @@
-# Builds a copy of the command that counts its branches, runs a campaign with it, and puts the counts where the
-# build in BINARY finds them. Without them that build is only slower, so a failure is a warning.
+# Builds a copy of the command that counts its branches, runs a campaign and the scenarios, and puts the counts
+# where the build in BINARY finds them. Without them that build is only slower, so a failure is a warning.
 set(trainer ${BINARY}/training)
 set(settings -DCMAKE_BUILD_TYPE=Release -DSTASHSIM_TRAINER=ON -DSTASHSIM_INSTALL=OFF)
 if(NOT DEFINED ENV{CMAKE_BUILD_PARALLEL_LEVEL})
@@ -21,6 +21,7 @@ attempt(${CMAKE_COMMAND} -S ${SOURCE} -B ${trainer} -G ${GENERATOR} -C ${BINARY}
 attempt(${CMAKE_COMMAND} --build ${trainer} --target stashsim)
 # Only --debug runs the seeds in the process that writes the counts. They aren't the seeds of the benchmarks.
 attempt(${trainer}/stashsim fuzz --seed 5000000 --seeds 1500 --debug --out ${trainer}/out TIMEOUT 120)
+attempt(${trainer}/stashsim run ${SOURCE}/scenarios --debug --out ${trainer}/out TIMEOUT 120)
 if(failed)
     message(WARNING "stashsim will be a little slower, because its training run failed (${failed}):\n${output}")
 endif()

@@ -41,7 +41,9 @@ void list_replica(const run_facts *facts, uint16_t player, uint16_t holder) {
 
 void look_at_every_replica(runner *run, uint16_t player) {
     for (uint32_t holder = 0; holder < run->facts.holder_count; holder++) {
-        look_at_replica(&run->facts, player, holder, EVERY_ID);
+        if (has_existed(&run->facts, holder)) {
+            look_at_replica(&run->facts, player, holder, EVERY_ID);
+        }
     }
 }
 

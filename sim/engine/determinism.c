@@ -17,15 +17,13 @@ static uint64_t first_different_tick(const digest_trail *a, const digest_trail *
 // have holders observed, which alters the digest unless every change is reported, and the model has a say in
 // how containers are numbered.
 static bool can_repeat_unjudged(const runner *run) {
-    return target_has(&run->facts, REPORTS_CHANGES | REPORTS_NESTING) && run->facts.target.game == NULL &&
+    return target_has(&run->facts, REPORTS_CHANGES | REPORTS_NESTING | RUNS_NO_GAME_CODE) &&
            run->skips.count == 0 && !run->facts.has_containers;
 }
 
 static void set_unjudged(runner *run, bool is_unjudged) {
-    if (run->host.is_unjudged != is_unjudged) {
-        run->host.is_unjudged = is_unjudged;
-        oracle_set_toggle_mute(&run->oracles);
-    }
+    run->host.is_unjudged = is_unjudged;
+    oracle_set_mute(&run->oracles, is_unjudged);
 }
 
 // Leaves the trail of the run before in `earlier`.

@@ -252,11 +252,8 @@ void judge_everything(runner *run) {
     look_at_every_holder(run, true);
     judge_server_at_rest(run);
     for (uint16_t player = 1; player <= run->facts.player_count; player++) {
-        for (uint32_t holder = 0;
-             run->facts.players.at[player].has_client && holder < run->facts.holder_count; holder++) {
-            if (has_existed(&run->facts, holder)) {
-                look_at_replica(&run->facts, player, holder, EVERY_ID);
-            }
+        if (run->facts.players.at[player].has_client) {
+            look_at_every_replica(run, player);
         }
     }
     replicas_check(run);

@@ -81,9 +81,8 @@ static snapshot *take_part(snapshot *out, const stashsim_view *whole, const id_s
     return out;
 }
 
-// A game's own code may change any row and not say so.
 static bool may_read_part(const run_facts *facts, uint16_t endpoint) {
-    return facts->target.observe_rows != NULL && facts->target.game == NULL &&
+    return facts->target.observe_rows != NULL && target_has(facts, RUNS_NO_GAME_CODE) &&
            !(endpoint & STASHSIM_CONFIRMED);
 }
 

@@ -9,34 +9,32 @@ static bool is_allowed(const oracle_def *wanted, const target_table *target) {
 
 void oracle_set_init(oracle_set *self, const oracle_def *const *oracles, const target_table *target) {
     self->oracles = oracles;
-    uint32_t counts[CALL_COUNT] = {0};
     for (uint32_t id = 0; id < ORACLE_COUNT; id++) {
         const oracle_def *each = oracles[id];
         if (each == NULL || (target->capabilities & each->needless_with) != 0) {
             continue;
         }
-        if (!is_allowed(each, target)) {
+        if (is_allowed(each, target)) {
+            self->states[id] = must_calloc(1, each->state_size + 1);
+        } else {
             self->skipped |= 1U << id;
-            continue;
-        }
-        self->states[id] = must_calloc(1, each->state_size + 1);
-        void (*calls[CALL_COUNT])(void);
-        memcpy(calls, &each->on, sizeof calls);
-        for (uint32_t call = 0; call < CALL_COUNT; call++) {
-            if (calls[call] != NULL) {
-                self->listeners[call][counts[call]++] = (active_oracle){calls[call], self->states[id]};
-            }
         }
     }
+    oracle_set_mute(self, false);
 }
 
-void oracle_set_toggle_mute(oracle_set *self) {
+void oracle_set_mute(oracle_set *self, bool is_muted) {
     for (uint32_t call = 0; call < CALL_COUNT; call++) {
-        if (call != offsetof(oracle_calls, would_pass) / sizeof(void (*)(void))) {
-            active_oracle first = self->listeners[call][0];
-            self->listeners[call][0] = self->muted[call];
-            self->muted[call] = first;
+        active_oracle *next = self->listeners[call];
+        for (uint32_t id = 0; id < ORACLE_COUNT && (!is_muted || call == CALL_NUMBER(would_pass)); id++) {
+            if (self->states[id] != NULL) {
+                memcpy(&next->call, (const char *)&self->oracles[id]->on + call * sizeof next->call,
+                       sizeof next->call);
+                next->state = self->states[id];
+                next += next->call != NULL;
+            }
         }
+        next->call = NULL;
     }
 }
 

@@ -18,20 +18,20 @@ typedef struct oracle_set {
     void *states[ORACLE_COUNT];
     uint32_t skipped; // bit for each oracle_id
     active_oracle listeners[CALL_COUNT][ORACLE_COUNT + 1];
-    active_oracle muted[CALL_COUNT]; // what changes places with the first of each list
 } oracle_set;
 
 // `self` is zeroed.
 void oracle_set_init(oracle_set *self, const oracle_def *const *oracles, const target_table *target);
 void oracle_set_free(oracle_set *self);
 // Between runs: silences all calls but `would_pass`, on which the course of a run depends, or undoes that.
-void oracle_set_toggle_mute(oracle_set *self);
+void oracle_set_mute(oracle_set *self, bool is_muted);
+
+#define CALL_NUMBER(moment) (offsetof(oracle_calls, moment) / sizeof(void (*)(void)))
 
 // The first argument after `moment` is the facts.
-#define ASK_ORACLES(run, moment, ...)                                                           \
-    for (const active_oracle *asked_ =                                                          \
-             (run)->oracles.listeners[offsetof(oracle_calls, moment) / sizeof(void (*)(void))]; \
-         asked_->call != NULL && !has_failed(&(run)->facts); asked_++)                          \
+#define ASK_ORACLES(run, moment, ...)                                                 \
+    for (const active_oracle *asked_ = (run)->oracles.listeners[CALL_NUMBER(moment)]; \
+         asked_->call != NULL && !has_failed(&(run)->facts); asked_++)                \
     ((__typeof__(((oracle_calls *)NULL)->moment))asked_->call)(asked_->state, __VA_ARGS__)
 
 #endif

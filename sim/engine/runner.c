@@ -62,18 +62,20 @@ uint32_t runner_skipped_oracles(const runner *run) {
     return run->oracles.skipped;
 }
 
-static void survey_steps(runner *run, const scenario *world) {
+static void survey_steps(runner *run, const scenario *world, const step_source *more) {
     run->next_uid = 1;
+    run->host.may_arm_hooks = more != NULL;
     run->makers.tracked = run->options.transcript != NULL;
     for (uint32_t i = 0; i < world->steps.count; i++) {
         const step *next = &world->steps.at[i];
         uint32_t highest = next->uid > next->stack.made_by ? next->uid : next->stack.made_by;
         run->next_uid = highest >= run->next_uid ? highest + 1 : run->next_uid;
         run->makers.tracked |= next->stack.made_by != 0;
+        run->host.may_arm_hooks |= next->kind == STEP_HOOK;
     }
 }
 
-static void reset(runner *run, const scenario *world, const run_options *options) {
+static void reset(runner *run, const scenario *world, const step_source *more, const run_options *options) {
     run->options = options != NULL ? *options : (run_options){0};
     run->stats = run->options.stats != NULL ? run->options.stats : &run->unwanted_stats;
     run->host.scenario = world;
@@ -89,7 +91,7 @@ static void reset(runner *run, const scenario *world, const run_options *options
     run->step = (cause){0};
     run->openings = (openings){0};
     run->results_so_far = 0;
-    run->beats = 0;
+    run->busy_ticks = run->futile_steps = 0;
     run->stopped = run->passing_time = run->counts = run->in_submit = false;
     memset(run->warned_verbs, 0, sizeof run->warned_verbs);
     run->origins.count = run->hooks.count = run->changed_views.count = run->trail.count = 0;
@@ -99,7 +101,7 @@ static void reset(runner *run, const scenario *world, const run_options *options
     number_map_clear(&run->makers.made_count);
     number_map_clear(&run->changed_view_set);
     memset(stash_probe_hits, 0, sizeof stash_probe_hits);
-    survey_steps(run, world);
+    survey_steps(run, world, more);
     judge_reset(run, world);
     links_reset(&run->links, world->players.count - 1, world->settings.tick_rate,
                 world->settings.seed + run->options.seed_offset);
@@ -136,6 +138,7 @@ static void start(runner *run) {
 static void finish(runner *run, run_result *result) {
     run_facts *facts = &run->facts;
     tracer *watcher = run->options.tracer;
+    warn_of_untold_steps(run);
     if (facts->instance != NULL) {
         trace_changes(run);
         if (has_failed(facts) && watcher != NULL && watcher->failed != NULL) {
@@ -172,7 +175,7 @@ static void note_position(runner *run) {
 void runner_run(runner *run, const scenario *world, step_source *more, const run_options *options,
                 run_result *result) {
     runner_in_progress = run;
-    reset(run, world, options);
+    reset(run, world, more, options);
     note_position(run);
     start(run);
     uint32_t index = 0;

@@ -89,8 +89,8 @@ struct runner {
         uint64_t offset;
         uint32_t size;
     } next_piece; // the reliable bytes of the packet that is about to be sent
-    bool stopped; // by options.until_tick or most_beats
-    uint32_t beats;
+    bool stopped; // as in run_result
+    uint32_t busy_ticks;
 
     cause step; // in progress
     uint32_t next_uid;
@@ -101,6 +101,7 @@ struct runner {
     uint64_t handled_count;
     uint32_t reports_in_beat; // commands and events since the step or tick began
     bool warned_verbs[VERB_LIMIT];
+    uint32_t futile_steps;
     bool shortfall_is_expected;    // by the `->` of the server's command in hand
     bool changed_within;           // by the outermost command so far, or any that it ran
     ARRAY(command_origin) origins; // of the open commands
@@ -372,6 +373,8 @@ void warn_if_hook_is_idle(runner *run, const armed_hook *armed);
 void warn_if_block_is_idle(runner *run, player_link *link, link_block *block, const char *word);
 void warn_of_idle_faults(runner *run, player_link *link);
 void warn_at_end(runner *run);
+// However the run has ended.
+void warn_of_untold_steps(runner *run);
 
 // commands.c
 void run_command(runner *run, const step *resolved);

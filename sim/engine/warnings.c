@@ -8,6 +8,10 @@
 #include "sim/language/language.h"
 #include "sim/language/words.h"
 
+enum {
+    MOST_FUTILE_STEPS = 10 // that get a warning each
+};
+
 void add_warning(runner *run, uint32_t line, const char *format, ...) {
     text *out = run->options.warnings;
     if (out == NULL) {
@@ -32,14 +36,25 @@ static bool wants_warnings(const runner *run) {
     return run->options.warnings != NULL && !is_over(run);
 }
 
+// A run that was saved without its results has hundreds, which would bury every other warning.
+static bool tells_of_futile_step(runner *run) {
+    return run->options.warnings != NULL && run->futile_steps++ < MOST_FUTILE_STEPS;
+}
+
 void warn_if_no_stack(runner *run, const step *source, const stashsim_command *command) {
+    bool names_no_inventory =
+        (command->holder == STASHSIM_NOWHERE && source->command.holder != STASHSIM_NOWHERE) ||
+        (command->target == STASHSIM_NOWHERE && source->command.target != STASHSIM_NOWHERE);
+    bool names_no_stack = source->stack.by_cell && command->stack == 0 && command->who != STASHSIM_SERVER;
     bool is_meant = source->verdict.checked && source->verdict.result != STASHSIM_SUCCESS;
-    if (!is_meant && ((command->holder == STASHSIM_NOWHERE && source->command.holder != STASHSIM_NOWHERE) ||
-                      (command->target == STASHSIM_NOWHERE && source->command.target != STASHSIM_NOWHERE))) {
+    if (!(names_no_inventory || names_no_stack) || is_meant || !tells_of_futile_step(run)) {
+        return;
+    }
+    if (names_no_inventory) {
         add_warning(run, source->line, "%s sees no container there, so this names no inventory%s",
                     player_words(&run->facts, command->who),
                     command->who != STASHSIM_SERVER ? "; is a `settle` missing?" : "");
-    } else if (source->stack.by_cell && command->stack == 0 && command->who != STASHSIM_SERVER && !is_meant) {
+    } else {
         add_warning(run, source->line,
                     "this player sees no stack at %d,%d, so the request names none; is a `settle` missing?",
                     (int)source->stack.x, (int)source->stack.y);
@@ -56,7 +71,7 @@ void warn_if_refused(runner *run, const sent_request *asked, const stashsim_outc
                 !run->options.more_follows && outcome->result != STASHSIM_INVALID_TARGET;
     // An import has warnings of its own.
     if (outcome->result != STASHSIM_SUCCESS && !is_meant && !is_race &&
-        !verb_takes(verb_in(command), ARG_SAVED_BYTES)) {
+        !verb_takes(verb_in(command), ARG_SAVED_BYTES) && tells_of_futile_step(run)) {
         add_warning(run, asked->cause.line, "this step gave %s; if that is meant, end it with `-> %s`",
                     verdict_words(outcome->result), verdict_words(outcome->result));
     }
@@ -197,5 +212,12 @@ void warn_at_end(runner *run) {
     warn_of_idle_fault_points(run);
     if (run->step.index == 0 && wants_warnings(run)) {
         add_warning(run, 0, "this scenario has no steps");
+    }
+}
+
+void warn_of_untold_steps(runner *run) {
+    if (run->futile_steps > MOST_FUTILE_STEPS) {
+        add_warning(run, 0, "of %u steps that are refused or name nothing, only the first %d are listed",
+                    run->futile_steps, MOST_FUTILE_STEPS);
     }
 }

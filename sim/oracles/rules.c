@@ -24,9 +24,13 @@ typedef struct rules {
     uint64_t resumed_tick;
 } rules;
 
+static void forget_jobs(rules *self, const run_facts *facts) {
+    memset(self->jobs, 0, (facts->player_count + 1U) * sizeof *self->jobs);
+}
+
 static void reset(void *state, const run_facts *facts) {
     rules *self = state;
-    memset(self->jobs, 0, (facts->player_count + 1U) * sizeof *self->jobs);
+    forget_jobs(self, facts);
     self->was_loaded.count = 0;
     self->loaded_a_container = self->limits_have_spread = false;
     self->resumed_tick = 0;
@@ -337,7 +341,7 @@ static void judge(void *state, const run_facts *facts, const transaction *done) 
         note_loads(self, facts, done);
     }
     if (done->is_entangled) { // any recipe may have ended or begun in it
-        memset(self->jobs, 0, (facts->player_count + 1U) * sizeof *self->jobs);
+        forget_jobs(self, facts);
         return;
     }
     if (verb->effect == CONSUMES && done->took_effect && !done->is_inferred &&

@@ -55,7 +55,9 @@ enum {
     HONOURS_GROUND = 1 << 17,     // where drops land, how pickups merge, and dropping at death
     HONOURS_TRAITS = 1 << 18,     // traits other than marks, presets, hosts and triggers
     HONOURS_EVERY_RULE = 1 << 19, // to the letter, so that the reference model applies
-    OF_LIBSTASH_ALONE = (1 << 20) - REPORTS_NESTING
+
+    RUNS_NO_GAME_CODE = 1 << 20, // which could change a row and not say so
+    OF_LIBSTASH_ALONE = (1 << 21) - REPORTS_NESTING
 };
 
 enum {
@@ -176,8 +178,9 @@ typedef struct target_host {
     uint32_t armed;              // bit for each stashsim_hook with an armed hook; the rest needn't be called
     bool has_chances;            // armed, likewise
     const uint64_t *now;
-    bool is_traced;   // so `describe` may be called
-    bool is_unjudged; // so `event` and `asked` needn't be
+    bool is_traced;     // so `describe` may be called
+    bool is_unjudged;   // so `event` and `asked` needn't be
+    bool may_arm_hooks; // at some time in this run
     // For a game's own code: what its verb declares, and that its verdict has decided the innermost open
     // command.
     void (*game_declares)(struct target_host *host, uint32_t item, int64_t count);

@@ -58,6 +58,24 @@ static void a_wrong_expectation_gives_its_line_and_both_values(void **state) {
     }
 }
 
+static void many_refused_steps_are_counted_and_bury_no_other_warning(void **state) {
+    (void)state;
+    text source = {0};
+    text warnings = {0};
+    text_put(&source, WORLD "settle\nnet p1 lose down about=bag\n");
+    for (int i = 0; i < 25; i++) {
+        text_put(&source, "server remove chest:99\n");
+    }
+    text_put(&source, "settle\n");
+    assert_passes(run_text(libstash_runner(), text_string(&source), &(run_options){.warnings = &warnings}));
+    assert_non_null(strstr(text_string(&warnings), "test.scn:18: this step gave"));
+    assert_null(strstr(text_string(&warnings), "test.scn:19:"));
+    assert_non_null(strstr(text_string(&warnings), "test.scn:8: this `lose` never fired"));
+    assert_non_null(strstr(text_string(&warnings), "test.scn: of 25 steps that are refused"));
+    text_free(&source);
+    text_free(&warnings);
+}
+
 static void a_fault_that_never_fires_is_a_warning(void **state) {
     (void)state;
     text warnings = {0};
@@ -186,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_request_runs_in_one_tick_and_shows_in_two),
         cmocka_unit_test(a_stalled_endpoint_gets_its_backlog_afterwards),
         cmocka_unit_test(a_wrong_expectation_gives_its_line_and_both_values),
+        cmocka_unit_test(many_refused_steps_are_counted_and_bury_no_other_warning),
         cmocka_unit_test(a_fault_that_never_fires_is_a_warning),
         cmocka_unit_test(show_draws_the_grid),
         cmocka_unit_test(show_spells_out_traits),

@@ -331,21 +331,28 @@ static const char *sayable_name(uint32_t verb) {
     return is_sayable ? verb_spelling(verb_numbered(verb)) : NULL;
 }
 
-// Of two with one spelling, the later is the server's.
-static int read_verb(parser *in, uint16_t who) {
-    for (uint32_t verb = 1; who == STASHSIM_SERVER && verb < VERB_LIMIT; verb++) {
-        if (verb_numbered(verb)->spelling != NULL && sayable_name(verb) != NULL &&
-            accept_word(in, sayable_name(verb))) {
-            return (int)verb;
-        }
-    }
-    int initial = peek(in, 0)->text[0] | ' ';
-    for (uint32_t verb = 1; verb < VERB_LIMIT; verb++) {
+// The first from that number on, or 0.
+static uint32_t verb_spelt(const token *word, uint32_t first) {
+    int initial = word->text[0] | ' ';
+    for (uint32_t verb = first; verb < VERB_LIMIT; verb++) {
         const char *spelling = verb_spelling(verb_numbered(verb));
         if (spelling != NULL && (spelling[0] | ' ') == initial && sayable_name(verb) != NULL &&
-            accept_word(in, sayable_name(verb))) {
-            return (int)verb;
+            is_word(word, spelling)) {
+            return verb;
         }
+    }
+    return 0;
+}
+
+// Of two with one spelling, the later is the server's.
+static int read_verb(parser *in, uint16_t who) {
+    const token *word = peek(in, 0);
+    uint32_t found = verb_spelt(word, 1);
+    if (found != 0) {
+        bool is_players = who == STASHSIM_SERVER && verb_numbered(found)->speaker == BY_PLAYER;
+        uint32_t servers = is_players ? verb_spelt(word, found + 1) : 0;
+        take(in);
+        return (int)(servers != 0 ? servers : found);
     }
     // No command has the number 0, so it stands for the one verb that is none.
     const char *names[VERB_LIMIT] = {"stall"};

@@ -64,6 +64,7 @@ bool game_install(const stashsim_game *table, const char *origin, text *error) {
     learn_game_words(&game);
     of_game = game.target != NULL ? serve_target(game.target) : libstash_target;
     of_game.game = &game;
+    of_game.capabilities &= ~(capabilities)RUNS_NO_GAME_CODE;
     bool installed = (game.without == NULL || check_without(game.without, origin, error)) &&
                      (game.world == NULL || read_world(game.world, origin, error));
     if (!installed) {

@@ -174,8 +174,11 @@ static void start_world(stash_endpoint *endpoint, const stash_world_def *def) {
                              .allow = allow,
                              .listen = listen,
                              .user = endpoint};
-    // The server's events may set off hooks, and the audit counts all as work.
-    if (endpoint->adapter->host->is_unjudged && def->client_of != 0 && endpoint->adapter->audit == NULL) {
+    // The server's may set off hooks, and the audit counts all as work.
+    const target_host *host = endpoint->adapter->host;
+    if (host->is_unjudged && (def->client_of != 0 || !host->may_arm_hooks) &&
+        endpoint->adapter->audit == NULL) {
+        watch.checks = 0;
         watch.events = STASH_BIT(STASH_EVENT_ANSWERED);
     }
     stash_result watching = stash_watch(endpoint->world, &watch);

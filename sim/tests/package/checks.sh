@@ -38,8 +38,8 @@ check_symbols() {
         leaked=$(nm -g --defined-only "$library" | awk 'NF == 3 && $3 !~ /^(stash_|stashsim_|__)/ { print $3 }')
         [[ -z $leaked ]] || fail "$library exports private names: $leaked"
     done
-    for library in "$library" "$1/bin/stashsim"; do
-        [[ $(nm "$library") =~ \ t\ scenario_parse ]] || fail "$library has lost the names for crash signatures"
+    for library in "$library" "$1/bin/stashsim"; do # a function that a table points to is never inlined away
+        [[ $(nm "$library") =~ \ t\ adapter_submit ]] || fail "$library has lost the names for crash signatures"
     done
 }
 
