@@ -83,7 +83,7 @@ void warn_of_unsent_requests(runner *run, uint16_t player) {
     for (uint32_t i = (uint32_t)later(current->left_client, current->forgotten);
          wants_warnings(run) && i < current->submitted; i++) {
         const sent_request *unsent = request_at(state, i);
-        if (!unsent->expects_only_sending) {
+        if (!unsent->expects_only_sending && tells_of_futile_step(run)) {
             add_warning(
                 run, unsent->cause.line,
                 "this request never leaves the client, whose connection ends first; put `tick` after it");
@@ -217,7 +217,9 @@ void warn_at_end(runner *run) {
 
 void warn_of_untold_steps(runner *run) {
     if (run->futile_steps > MOST_FUTILE_STEPS) {
-        add_warning(run, 0, "of %u steps that are refused or name nothing, only the first %d are listed",
-                    run->futile_steps, MOST_FUTILE_STEPS);
+        add_warning(
+            run, 0,
+            "of %u steps that are refused, name nothing or are never sent, only the first %d are listed",
+            run->futile_steps, MOST_FUTILE_STEPS);
     }
 }
