@@ -12,8 +12,8 @@
 #include "sim/targets/library/install.h"
 
 enum {
-    REPEAT_ONE_IN = 64,    // of the runs, for determinism
-    MOST_BUSY_TICKS = 2000 // or an item that fires on every tick behind a slow link takes half a minute
+    REPEAT_ONE_IN = 64, // of the runs, for determinism
+    MOST_WAITING = 400  // or the few runs whose items fire on every tick take most of the time
 };
 
 static command_line line;
@@ -86,7 +86,7 @@ void stashsim_fuzz_run(const uint8_t *bytes, size_t size, void (*set_mark)(uint3
     const scenario *world = generator_start_bytes(session.generator, bytes, size);
     step_source *steps = generator_steps(session.generator);
     run_result result;
-    run_options options = {.most_busy_ticks = MOST_BUSY_TICKS, .stats = &stats, .watcher = &reached.watcher};
+    run_options options = {.most_waiting = MOST_WAITING, .stats = &stats, .watcher = &reached.watcher};
     runner_run(session.run, world, steps, &options, &result);
     if (!result.failure.failed && !result.stopped && result.digest % REPEAT_ONE_IN == 0) {
         runner_check_determinism(session.run, world, steps, generator_rewind, NULL, &result);

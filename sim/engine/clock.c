@@ -290,7 +290,7 @@ void clock_advance(runner *run, uint64_t limit) {
     run_facts *facts = &run->facts;
     uint64_t until = run->options.until_tick;
     if ((until != 0 && facts->now >= until) ||
-        (run->options.most_busy_ticks != 0 && run->busy_ticks++ >= run->options.most_busy_ticks)) {
+        (run->options.most_waiting != 0 && run->waiting++ >= run->options.most_waiting)) {
         run->stopped = true;
         return;
     }

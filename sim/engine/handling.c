@@ -218,6 +218,7 @@ static void handle(runner *run, const stashsim_command *command, const stashsim_
 
 void handle_submitted(runner *run, const stashsim_command *command, const stashsim_outcome *outcome) {
     run->handled_count++;
+    run->waiting += run->passing_time && command->who == STASHSIM_SERVER;
     note_report(run);
     if (is_over(run) || (command->who != STASHSIM_SERVER && !is_player(run, command->who, "handled"))) {
         return;

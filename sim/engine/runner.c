@@ -91,7 +91,7 @@ static void reset(runner *run, const scenario *world, const step_source *more, c
     run->step = (cause){0};
     run->openings = (openings){0};
     run->results_so_far = 0;
-    run->busy_ticks = run->futile_steps = 0;
+    run->waiting = run->futile_steps = 0;
     run->stopped = run->passing_time = run->counts = run->in_submit = false;
     memset(run->warned_verbs, 0, sizeof run->warned_verbs);
     run->origins.count = run->hooks.count = run->changed_views.count = run->trail.count = 0;

@@ -33,7 +33,7 @@ typedef struct run_result {
     uint64_t digest; // of states, packets and results; the same on every machine
     uint64_t ticks;
     openings openings; // with `departures`
-    bool stopped;      // by `until_tick` or `most_busy_ticks`
+    bool stopped;      // by `until_tick` or `most_waiting`
 } run_result;
 
 typedef struct runner runner;
@@ -45,16 +45,16 @@ typedef struct step_source {
 } step_source;
 
 typedef struct run_options {
-    uint64_t seed_offset;     // added to settings.seed, for `run --seeds`
-    uint64_t until_tick;      // stop there, without the closing checks; 0 for no limit
-    uint32_t most_busy_ticks; // likewise, after that many ticks that weren't idle
-    bool skips_closing;       // stop after the last step
-    bool every_tick;          // don't skip idle time
-    bool trap;                // raise SIGTRAP at a failing check
-    uint32_t break_line;      // raise SIGTRAP just before the server handles the step of this line
-    run_stats *stats;         // added to; may be NULL
-    text *shown;              // receives the output of `show`; may be NULL
-    text *warnings;           // one a line, such as a fault that never fired; may be NULL
+    uint64_t seed_offset;  // added to settings.seed, for `run --seeds`
+    uint64_t until_tick;   // stop there, without the closing checks; 0 for no limit
+    uint32_t most_waiting; // likewise, after so many ticks that weren't idle and commands of timers
+    bool skips_closing;    // stop after the last step
+    bool every_tick;       // don't skip idle time
+    bool trap;             // raise SIGTRAP at a failing check
+    uint32_t break_line;   // raise SIGTRAP just before the server handles the step of this line
+    run_stats *stats;      // added to; may be NULL
+    text *shown;           // receives the output of `show`; may be NULL
+    text *warnings;        // one a line, such as a fault that never fired; may be NULL
     bool
         more_follows; // other runs go on from here, so what is still armed at the end is no cause for warning
     tracer *tracer;   // may be NULL

@@ -88,9 +88,9 @@ struct runner {
     struct {
         uint64_t offset;
         uint32_t size;
-    } next_piece; // the reliable bytes of the packet that is about to be sent
-    bool stopped; // as in run_result
-    uint32_t busy_ticks;
+    } next_piece;     // the reliable bytes of the packet that is about to be sent
+    bool stopped;     // as in run_result
+    uint32_t waiting; // as in options.most_waiting
 
     cause step; // in progress
     uint32_t next_uid;
