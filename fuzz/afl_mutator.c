@@ -6,7 +6,7 @@
 
 enum {
     // AFL++ would stay on one entry for thousands of runs, which suits far quicker targets.
-    RUNS_PER_ENTRY = 32
+    RUNS_PER_ENTRY = 8
 };
 
 typedef struct mutator {

@@ -23,8 +23,11 @@ void __sanitizer_cov_trace_pc_guard_init(uint32_t *first, uint32_t *end);
 
 static uint32_t places[MARK_COUNT];
 
+// In a direct call, AFL++'s compiler would put a place of its own for ours.
+static void (*const volatile set_counter)(uint8_t, uint32_t) = __afl_coverage_interesting;
+
 static void set_mark(uint32_t mark) {
-    __afl_coverage_interesting(1, places[mark]);
+    set_counter(1, places[mark]);
 }
 
 __attribute__((constructor)) static void reserve_marks(void) {

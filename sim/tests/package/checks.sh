@@ -181,6 +181,9 @@ check_fuzzer() {
             AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 \
             quietly afl-fuzz -s 1 -E 1000000 -t 30000 -i "$2/start" -o "$2/out" -- "$2/fuzzer"
         found=("$2"/out/default/crashes/id*)
+        # The marks of states and pairs take the last places of the map, far past any branch.
+        STASHSIM_FLAGS='' quietly afl-showmap -C -i "$2/out/default/queue" -o "$2/map" -- "$2/fuzzer"
+        [[ $(awk -F : '$1 + 0 > 8192' "$2/map" | wc -l) -gt 10 ]] || fail "AFL++ gets no feedback but branches"
     fi
     [[ -f ${found[0]} ]] || { tail last.log >&2 && fail "$2 found nothing"; }
     "$1/bin/stashsim" shrink "${found[0]}" --game libfuzzer/game.so --option bug=race --save "$2.scn" >last.log 2>&1 || status=$?
