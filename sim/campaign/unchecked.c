@@ -48,8 +48,7 @@ static void describe_rules(record *out, const target_table *target) {
         if (is_open(each, target)) {
             bool is_first = names.length == 0;
             text_printf(&names, "%s%s", is_first ? "" : ", ", each->what);
-            text_printf(&declarations, "%s%s", is_first ? "" : ", ",
-                        each->declaration + (is_first ? 0 : strlen("STASHSIM_RULE")));
+            text_printf(&declarations, "%s%s", is_first ? "" : ", ", each->declaration);
         }
     }
     if (names.length > 0) {

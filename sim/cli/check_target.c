@@ -7,7 +7,6 @@
 #include "sim/campaign/publish.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/setup.h"
-#include "sim/spec/advice.h"
 #include "sim/support/give_up.h"
 #include "sim/targets/library/install.h"
 
@@ -67,7 +66,7 @@ static int examine(invocation *self, examiner *state) {
         (void)publish(self);
     }
     (void)printf("FAILED   %s: ", first->topic);
-    write_escaped(stdout, as_the_game_spells(first->message), ESCAPE_LINE);
+    write_escaped(stdout, first->message, ESCAPE_LINE);
     (void)puts(".");
     return STATUS_FAILED;
 }

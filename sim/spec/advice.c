@@ -18,14 +18,13 @@ const char *as_the_game_spells(const char *advice) {
                                               {"STASHSIM_HAS_", "features: "},
                                               {"STASHSIM_MAY_", "liberties: "},
                                               {"STASHSIM_REPORTS_", "reports: "},
-                                              {"STASHSIM_", ""},
-                                              {" _", " "}}; // continues a list
-    static char copy[1024];                                 // no replacement is longer than its prefix
+                                              {"STASHSIM_", ""}};
+    static char copy[1024]; // no replacement is longer than its prefix
     if (!speaks_protocol || strlen(advice) >= sizeof copy) {
         return advice;
     }
     char *out = copy;
-    while (*advice != '\0') {
+    for (size_t last = COUNT_OF(prefixes); *advice != '\0';) {
         size_t i = 0;
         while (i < COUNT_OF(prefixes) && strncmp(advice, prefixes[i][0], strlen(prefixes[i][0])) != 0) {
             i++;
@@ -34,10 +33,12 @@ const char *as_the_game_spells(const char *advice) {
             *out++ = *advice++;
             continue;
         }
-        out += snprintf(out, strlen(prefixes[i][0]) + 1, "%s", prefixes[i][1]);
+        bool continues_list = i == last && advice[-2] == ',';
+        out += snprintf(out, strlen(prefixes[i][0]) + 1, "%s", continues_list ? "" : prefixes[i][1]);
         for (advice += strlen(prefixes[i][0]); isupper((unsigned char)*advice) || *advice == '_'; advice++) {
             *out++ = (char)tolower((unsigned char)*advice);
         }
+        last = i;
     }
     *out = '\0';
     return copy;

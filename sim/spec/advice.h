@@ -4,7 +4,8 @@
 #define SIM_SPEC_ADVICE_H
 
 void spell_as_the_protocol(void);
-// The result lasts until the next call.
+// Give it only our own words, such as a message's format, and never a game's. The result lasts until the next
+// call.
 const char *as_the_game_spells(const char *advice);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "sim/engine/rows.h"
 #include "sim/language/language.h"
+#include "sim/spec/advice.h"
 
 #define ANY_ENDPOINT UINT16_MAX
 
@@ -57,7 +58,7 @@ void note_flaw(flaw *first, const char *topic, const char *format, ...) {
     if (first->topic[0] == '\0') {
         va_list arguments;
         va_start(arguments, format);
-        (void)vsnprintf(first->message, sizeof first->message, format, arguments);
+        (void)vsnprintf(first->message, sizeof first->message, as_the_game_spells(format), arguments);
         va_end(arguments);
         (void)snprintf(first->topic, sizeof first->topic, "%s", topic);
     }
@@ -335,14 +336,7 @@ static bool check_caller(const char *callback, uint16_t caller, uint16_t player)
     return checker.first->topic[0] == '\0';
 }
 
-static void check_promised(const char *callback, uint32_t bit, const char *name) {
-    if ((checker.target->reports & bit) == 0) {
-        note_flaw(
-            checker.first, "reports",
-            "`%s` is called, but `reports` lacks STASHSIM_REPORTS_%s, so oracles that could run are skipped",
-            callback, name);
-    }
-}
+#define SO_LESS_IS_CHECKED ", so oracles that could run are skipped"
 
 static void on_send(stashsim_host *host, uint16_t player, bool to_server, const uint8_t *bytes, size_t size,
                     size_t payload_size) {
@@ -361,7 +355,10 @@ static void on_send(stashsim_host *host, uint16_t player, bool to_server, const 
 
 static void on_handled(stashsim_host *host, const stashsim_command *command,
                        const stashsim_outcome *outcome) {
-    check_promised("handled", STASHSIM_REPORTS_HANDLED, "HANDLED");
+    if ((checker.target->reports & STASHSIM_REPORTS_HANDLED) == 0) {
+        note_flaw(checker.first, "reports",
+                  "`handled` is called, but `reports` lacks STASHSIM_REPORTS_HANDLED" SO_LESS_IS_CHECKED);
+    }
     if (check_caller("handled", STASHSIM_SERVER, command->who)) {
         checker.counts->handled += endpoint_of(command->who) != STASHSIM_SERVER;
         checker.counts->last_reported = outcome->result;
@@ -374,7 +371,10 @@ static void on_handled(stashsim_host *host, const stashsim_command *command,
 }
 
 static void on_answered(stashsim_host *host, uint16_t player, stashsim_result result) {
-    check_promised("answered", STASHSIM_REPORTS_ANSWERS, "ANSWERS");
+    if ((checker.target->reports & STASHSIM_REPORTS_ANSWERS) == 0) {
+        note_flaw(checker.first, "reports",
+                  "`answered` is called, but `reports` lacks STASHSIM_REPORTS_ANSWERS" SO_LESS_IS_CHECKED);
+    }
     if (check_caller("answered", player, player)) {
         checker.counts->answered++;
         checker.counts->last_reported = result;

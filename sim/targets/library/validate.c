@@ -26,9 +26,9 @@ PRINTF_LIKE(3, 4) static bool require(review *self, bool condition, const char *
         char message[400];
         va_list arguments;
         va_start(arguments, format);
-        (void)vsnprintf(message, sizeof message, format, arguments);
+        (void)vsnprintf(message, sizeof message, as_the_game_spells(format), arguments);
         va_end(arguments);
-        text_printf(self->error, "%s: %s\n", self->origin, as_the_game_spells(message));
+        text_printf(self->error, "%s: %s\n", self->origin, message);
         self->failed = true;
     }
     return condition;
@@ -209,10 +209,6 @@ static void check_target_verbs(review *self, const stashsim_target *target) {
                 verb_name(limited[i].verb));
     }
     require(self,
-            !lists(target, STASHSIM_FORGE) || target->version < 2 ||
-                (target->reports & STASHSIM_REPORTS_HANDLED),
-            "the target has `forge`, which needs STASHSIM_REPORTS_HANDLED to say what the bytes came to");
-    require(self,
             target->observe != NULL || target->observe_slots == NULL ||
                 !(lists(target, STASHSIM_DROP) || lists(target, STASHSIM_DROP_ALL)),
             "the target can drop, so it needs `observe` for the ground; if what is dropped is gone, list "
@@ -224,28 +220,25 @@ static void check_prerequisites(review *self, const stashsim_target *target) {
     bool shows_players = target->observe_player != NULL;
     bool has_windows = (target->features & STASHSIM_HAS_WINDOWS) != 0;
     bool has_timers = (target->features & STASHSIM_HAS_TIMED_RECIPES) != 0;
-    const struct {
-        bool has;
-        const char *what;
-        bool met;
-        const char *needs;
-    } pairs[] = {
-        {has_windows, "STASHSIM_HAS_WINDOWS", shows_players, "`observe_player`"},
-        {has_windows, "STASHSIM_HAS_WINDOWS", lists(target, STASHSIM_OPEN), "STASHSIM_OPEN among its verbs"},
-        {lists(target, STASHSIM_OPEN_FOR), "STASHSIM_OPEN_FOR", has_windows, "STASHSIM_HAS_WINDOWS"},
-        {has_timers, "STASHSIM_HAS_TIMED_RECIPES", shows_players, "`observe_player`"},
-        {has_timers, "STASHSIM_HAS_TIMED_RECIPES", lists(target, STASHSIM_MAKE),
-         "STASHSIM_MAKE among its verbs"},
-        {(target->rules & STASHSIM_RULE_DEAD_MAY_ACT) != 0, "STASHSIM_RULE_DEAD_MAY_ACT", shows_players,
-         "`observe_player`"},
-        {lists(target, STASHSIM_MAKE), "`make`", reports,
-         "STASHSIM_REPORTS_HANDLED, to tell a product from a dupe"},
-        {lists(target, STASHSIM_TRADE), "`trade`", (target->features & STASHSIM_HAS_CURSORS) != 0,
-         "STASHSIM_HAS_CURSORS, since each offer is an inventory with `returns`"}};
-    for (size_t i = 0; i < COUNT_OF(pairs) && target->version >= 2; i++) {
-        require(self, !pairs[i].has || pairs[i].met, "the target has %s, which needs %s", pairs[i].what,
-                pairs[i].needs);
-    }
+    require(self, !has_windows || shows_players,
+            "the target has STASHSIM_HAS_WINDOWS, which needs `observe_player`");
+    require(self, !has_windows || lists(target, STASHSIM_OPEN),
+            "the target has STASHSIM_HAS_WINDOWS, which needs STASHSIM_OPEN among its verbs");
+    require(self, !lists(target, STASHSIM_OPEN_FOR) || has_windows,
+            "the target has STASHSIM_OPEN_FOR, which needs STASHSIM_HAS_WINDOWS");
+    require(self, !has_timers || shows_players,
+            "the target has STASHSIM_HAS_TIMED_RECIPES, which needs `observe_player`");
+    require(self, !has_timers || lists(target, STASHSIM_MAKE),
+            "the target has STASHSIM_HAS_TIMED_RECIPES, which needs STASHSIM_MAKE among its verbs");
+    require(self, !(target->rules & STASHSIM_RULE_DEAD_MAY_ACT) || shows_players,
+            "the target has STASHSIM_RULE_DEAD_MAY_ACT, which needs `observe_player`");
+    require(self, !lists(target, STASHSIM_MAKE) || reports,
+            "the target has `make`, which needs STASHSIM_REPORTS_HANDLED, to tell a product from a dupe");
+    require(self, !lists(target, STASHSIM_TRADE) || (target->features & STASHSIM_HAS_CURSORS),
+            "the target has `trade`, which needs STASHSIM_HAS_CURSORS, since each offer is an inventory with "
+            "`returns`");
+    require(self, !lists(target, STASHSIM_FORGE) || reports,
+            "the target has `forge`, which needs STASHSIM_REPORTS_HANDLED to say what the bytes came to");
 }
 
 static void check_target(review *self, const stashsim_target *target) {
@@ -264,7 +257,9 @@ static void check_target(review *self, const stashsim_target *target) {
     }
     check_target_verbs(self, target);
     check_declarations(self, target);
-    check_prerequisites(self, target);
+    if (target->version >= 2) {
+        check_prerequisites(self, target);
+    }
     const stashsim_game *table = self->table;
     require(
         self,

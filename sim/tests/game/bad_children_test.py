@@ -34,6 +34,8 @@ class StartTest(ProcessTest):
             script("echo hello 1 >&3; yes name x >&3"): "limit of 100000 lines",
             script(r"printf 'hello 1\nrules ownershp\n' >&3; cat"): "no rule.*'ownership'",
             script(r"printf 'hello 1\nname x\nend\n' >&3; cat"): "`verbs`",
+            script(r"printf 'hello 1\nprobes STASHSIM_X\nfeatures windows\nend\n' >&3; cat"):
+                "(?s)probe 'STASHSIM_X'.*has features: windows, which needs open among",
             "": "takes COMMAND",
             " ": "needs a command",
             "node 'game.js": "' that is never closed",

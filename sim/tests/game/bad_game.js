@@ -24,7 +24,7 @@ function explode(printed, message) {
 
 const deeds = {
     nothing() {},
-    throw: () => explode('about to throw\n', 'no such slot'),
+    throw: () => explode('about to throw\n', argument ?? 'no such slot'),
     hostile: () => explode(Buffer.concat([Buffer.from('x'.repeat(50000) + HOSTILE), Buffer.from([0, 0xFF, 0xC3, 10])]),
         HOSTILE.replace('\r', '') + 'é'.repeat(500) + '\n'.repeat(1e4)),
     exit() {

@@ -51,8 +51,13 @@ class CommandTest(ProcessTest):
 
     def test_advice_is_spelt_as_the_protocol_does(self):
         advice = "\n".join(self.fuzz(0, "--jobs", 1)["unchecked"])
-        self.assertRegex(advice, r"rules: \w+, [a-z]")
+        self.assertIn("rules: gifts, range, interaction_distance", advice)
         self.assertNotIn("STASHSIM_", advice)
+
+    def test_a_games_own_words_are_not_respelt(self):
+        words = "reading _items of STASHSIM_HOME"
+        printed = self.sim(1, "check-target", "--exec", f"node bad_game.js throw '{words}'").stdout
+        self.assertRegex(printed, f"FAILED .*: {words}")
 
     def test_a_finding_is_replayed_and_excused(self):
         summary = self.fuzz(1, *DUPE, "--jobs", 1, "--keep-going")
