@@ -82,38 +82,54 @@ void add_log(invocation *self, const scenario *world, record_failure *report) {
     }
 }
 
-static void illustrate(invocation *self, record_failure *report, scenario *parsed) {
-    text error = {0};
+// False, with any words of the parser's in `error`, unless the reproducer fails as it did.
+static bool illustrate(invocation *self, record_failure *report, text *error) {
+    scenario parsed = {0};
     run_result result = {0};
-    if (scenario_parse(parsed, "reproducer", report->reproducer, strlen(report->reproducer), &error)) {
-        run_alone(self, parsed, report, &result);
+    if (scenario_parse(&parsed, "reproducer", report->reproducer, strlen(report->reproducer), error)) {
+        run_alone(self, &parsed, report, &result);
     }
     if (result.failure.failed) {
         report->file = report->scenario;
         report->line = result.failure.line;
-        report->timeline = safe_timeline(self, parsed, &result.failure, report->replay_reproducer, 0);
-    } else if (!is_stopping() && error.length == 0 && runner_target(self->run)->start_afresh != NULL) {
-        report->detail = leak_hint;
-    } else if (!is_stopping()) {
-        report->detail =
-            record_printf(&self->record, "The reproducer did not fail alike when it was read back. %s",
-                          text_string(&error));
+        report->timeline = safe_timeline(self, &parsed, &result.failure, report->replay_reproducer, 0);
     }
-    text_free(&error);
+    scenario_free(&parsed);
+    return result.failure.failed;
+}
+
+static void publish_page_beside_reproducer(invocation *self, const record_failure *report) {
+    if (report->scenario != NULL) {
+        const char *name = file_name(report->scenario);
+        int stem_length = (int)(strlen(name) - strlen(".scn"));
+        publish_page(self, report, record_printf(&self->record, "%.*s", stem_length, name));
+    }
 }
 
 void illustrate_reproducers(invocation *self) {
-    scenario parsed = {0};
     for (uint32_t i = 0; i < self->record.failures.count; i++) {
         record_failure *report = &self->record.failures.at[i];
-        if (report->reproducer != NULL) {
-            illustrate(self, report, &parsed);
+        text error = {0};
+        if (report->reproducer != NULL && !illustrate(self, report, &error) && !is_stopping()) {
+            report->detail =
+                error.length == 0 && runner_target(self->run)->start_afresh != NULL
+                    ? leak_hint
+                    : record_printf(&self->record,
+                                    "The reproducer did not fail alike when it was read back. %s",
+                                    text_string(&error));
         }
-        if (report->scenario != NULL) {
-            const char *name = file_name(report->scenario);
-            int stem_length = (int)(strlen(name) - strlen(".scn"));
-            publish_page(self, report, record_printf(&self->record, "%.*s", stem_length, name));
+        text_free(&error);
+        publish_page_beside_reproducer(self, report);
+    }
+}
+
+void illustrate_merged_reproducers(invocation *self) {
+    text unwanted = {0};
+    for (uint32_t i = 0; i < self->record.failures.count; i++) {
+        record_failure *report = &self->record.failures.at[i];
+        if (report->reproducer != NULL && illustrate(self, report, &unwanted)) {
+            publish_page_beside_reproducer(self, report);
         }
     }
-    scenario_free(&parsed);
+    text_free(&unwanted);
 }

@@ -10,6 +10,8 @@ const timeline *safe_timeline(invocation *self, const scenario *world, const fai
                               uint64_t until_tick);
 // Runs each failure's reproducer, for its failing line and its timeline.
 void illustrate_reproducers(invocation *self);
+// Likewise, but one that doesn't fail alike keeps what its shard said, as that may have had a game's rules.
+void illustrate_merged_reproducers(invocation *self);
 // For a game in another process, runs the failure again in a fresh one, and adds what that prints.
 void add_log(invocation *self, const scenario *world, record_failure *report);
 

@@ -7,6 +7,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/defects.h"
 #include "sim/cli/revision.h"
+#include "sim/cli/skips.h"
 
 bool merge_spares_its_input(const invocation *self, const command_line *line) {
     for (uint32_t i = 0; i < line->operand_count; i++) {
@@ -35,8 +36,11 @@ int command_merge(invocation *self, const command_line *line) {
     // Timelines are made by running the reproducers, which takes the code that the shards ran.
     bool same_code = strcmp(total->revision, stashsim_revision) == 0 && total->target != NULL &&
                      strcmp(total->target, own_target) == 0;
-    if (same_code && plant_defects(total->plant)) {
-        illustrate_reproducers(self);
+    record scratch = {0};
+    if (same_code && plant_defects(total->plant) &&
+        skip_checks(self->run, &scratch, total->skipped_checks.at, total->skipped_checks.count)) {
+        illustrate_merged_reproducers(self);
     }
+    record_free(&scratch);
     return publish(self);
 }

@@ -245,7 +245,7 @@ bool setup_begin(setup *inputs, invocation *self, const command_line *line) {
                                                                           : count_cores();
     self->run = runner_create(installed_target(), all_oracles);
     self->generator = generator_create(options);
-    if (!skip_checks(self->run, &self->record, &flags[FLAG_SKIP])) {
+    if (!skip_checks(self->run, &self->record, flags[FLAG_SKIP].texts.at, flags[FLAG_SKIP].texts.count)) {
         return false;
     }
     const scenario *given = options->world != NULL ? options->world : installed_target()->world;

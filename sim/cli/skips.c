@@ -43,9 +43,9 @@ static bool skip_one(runner *run, record *owner, const char *signature) {
     return true;
 }
 
-bool skip_checks(runner *run, record *owner, const flag_value *lists) {
-    for (uint32_t i = 0; i < lists->texts.count; i++) {
-        const char *at = lists->texts.at[i];
+bool skip_checks(runner *run, record *owner, const char *const *lists, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const char *at = lists[i];
         for (size_t length; at += strspn(at, SEPARATORS), (length = strcspn(at, SEPARATORS)) > 0;
              at += length) {
             if (!skip_one(run, owner, record_printf(owner, "%.*s", (int)length, at))) {

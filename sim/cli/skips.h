@@ -3,9 +3,8 @@
 #define SIM_CLI_SKIPS_H
 
 #include "sim/campaign/invocation.h"
-#include "sim/cli/flags.h"
 
-// Tells the runner of each, and lists it in the record. False after a complaint.
-bool skip_checks(runner *run, record *owner, const flag_value *lists);
+// Tells the runner of each in these lists, and notes it in the record. False after a complaint.
+bool skip_checks(runner *run, record *owner, const char *const *lists, uint32_t count);
 
 #endif

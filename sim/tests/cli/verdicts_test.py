@@ -119,6 +119,11 @@ class Skip(ProgramTest):
             self.sim(0, "fuzz", "--seed", 1, "--seeds", 4, "--shard", f"{shard}/2", "--skip", "waste", "--out", shard)
         self.assertEqual(self.summary(0, "merge", 0, 1)["skipped_checks"], ["waste"])
 
+    def test_a_merge_shows_a_failure_with_the_same_checks_left_out(self):
+        self.sim(1, "fuzz", "--seed", 1, "--seeds", 50, *PLANT, "--skip", "conservation", "--out", "shard")
+        self.assertRegex(self.sim(1, "merge", "shard").stdout, r"\w+ at tick \d+\n +server")
+        self.assertIsNone(self.saved_summary()["failures"][0]["detail"])
+
     def test_mistakes_are_named(self):
         for skipped, cause in [("privcy", "did you mean 'privacy'"), ("crash", "--known"), ("rate/", "ORACLE/CHECK")]:
             self.assertIn(cause, self.sim(2, "fuzz", "--skip", skipped).stderr)

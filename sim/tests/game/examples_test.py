@@ -16,6 +16,13 @@ class ExampleTest(GameTest):
         self.sim(0, "run", failure["scenario"], "--game", example("crafting_fixed"))
         self.fuzz(0, example("crafting_fixed"))
 
+    def test_a_merge_without_the_game_keeps_what_the_shard_said(self):
+        [found] = self.fuzz(1, example("crafting"), "--out", "shard")["failures"]
+        [merged] = self.summary(1, "merge", "shard")["failures"]
+        self.assertIsNone(merged["detail"])
+        pages = [(self.folder / each["scenario"]).with_suffix(".html").read_text() for each in (found, merged)]
+        self.assertEqual(*pages)
+
     def test_the_players_report_becomes_a_reproducer(self):
         report = EXAMPLES / "crafting/report.scn"
         self.sim(0, "run", report, "--game", example("crafting"))
