@@ -537,7 +537,7 @@ namespace Stashsim {
                 }
                 endpoint = Words.Int(words[1]);
                 now = Words.Long(words[2]);
-                Result result = call == "submit" ? game.Submit(Words.Command(words)) : Result.Sent;
+                Result result = call == "submit" ? game.Submit(Words.Command(words, declared)) : Result.Sent;
                 if (call == "deliver") {
                     login = Words.Int(words[4]);
                     game.Deliver(Words.Int(words[3]), endpoint == 0, Words.Bytes(words[5]));
@@ -993,12 +993,15 @@ namespace Stashsim {
 
         static int Nibble(char digit) => (digit & 15) + (digit > '9' ? 9 : 0);
 
-        internal static Command Command(string[] words) {
-            bool isBuiltIn = Names.TryRead(words[3], out Verb verb) && verb != Verb.Own;
+        // The game's own meaning of a word wins, as it does in scenarios.
+        internal static Command Command(string[] words, Declarations declared) {
+            bool isOwn = !Names.TryRead(words[3], out Verb verb) ||
+                         declared.OwnVerbs.Exists(own => own.Name == words[3]);
             var command = new Command {
-                Verb = verb, OwnVerb = isBuiltIn ? null : words[3], Who = Int(words[4]), Holder = Int(words[5]),
-                Target = Int(words[6]), Stack = Int(words[7]), Item = Int(words[8]), Count = Int(words[9]),
-                X = Int(words[10]), Y = Int(words[11]), Player = Int(words[12]), Value = Long(words[13])
+                Verb = isOwn ? Verb.Own : verb, OwnVerb = isOwn ? words[3] : null, Who = Int(words[4]),
+                Holder = Int(words[5]), Target = Int(words[6]), Stack = Int(words[7]), Item = Int(words[8]),
+                Count = Int(words[9]), X = Int(words[10]), Y = Int(words[11]), Player = Int(words[12]),
+                Value = Long(words[13])
             };
             for (int at = 14; at < words.Length; at++) {
                 if (words[at] == "amount") {

@@ -34,7 +34,7 @@ class Game : Adapter {
             new OwnVerb {
                 Name = "sell", ByPlayer = true, Arguments = { Argument.Stack, Argument.Number }, Least = -1, Most = 5
             },
-            new OwnVerb { Name = "audit" }
+            new OwnVerb { Name = Host.Option("note") == "sort" ? "sort" : "audit" }
         },
         Reports = Reports.Handled | Reports.Answers, Rules = Rules.Ownership | Rules.DropBudget,
         Liberties = Liberties.KeepOldViews, Hooks = { HookPoint.Accept, HookPoint.Added },
@@ -94,6 +94,7 @@ class Game : Adapter {
             case "iterator": Show(Iterate().Sum()); break;
             case "library": Show(new Dictionary<int, int>()[1]); break;
             case "reflection": new Action(Explode).DynamicInvoke(); break;
+            case "sort": Explode(); break;
             case "kit": Host.Send(1, false, null); break;
         }
     }
@@ -114,7 +115,7 @@ class Game : Adapter {
                 Host.Send(command.Who, true, command.Bytes.Length > 0 ? command.Bytes : Encoding.UTF8.GetBytes("é"));
                 break;
             case Verb.Own:
-                if (command.OwnVerb == "audit") {
+                if (command.OwnVerb == "audit" || command.OwnVerb == "sort") {
                     Audit();
                     break;
                 }

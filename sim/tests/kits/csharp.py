@@ -39,6 +39,12 @@ class CSharp(conformance.Conformance):
             self.assertIn(f"crash/{finding}:", report.stdout)
             self.assertRegex(report.stdout, r"Game\.cs:(line )?\d+")
 
+    def test_a_verb_of_its_own_may_have_the_name_of_a_built_in_one(self):
+        self.write("transcript.txt", "")
+        self.write("sort.scn", "stashsim 1\nserver sort\n")
+        report = self.sim(1, "run", "sort.scn", "--exec", shlex.join(self.command), "--option", "note=sort")
+        self.assertIn("@Game.Explode", report.stdout)
+
     def test_connect_returns_and_can_be_called_again(self):
         self.write("transcript.txt", "")
         self.write("good.scn", conformance.SCENARIO + "ann disconnect\n")
