@@ -4,6 +4,7 @@
 #include "sim/language/language.h"
 #include "sim/os/system.h"
 #include "sim/search/generator/generator.h"
+#include "sim/search/shrinker/edits.h"
 #include "sim/search/shrinker/shrinker.h"
 #include "sim/tests/run_fixture.h"
 
@@ -345,6 +346,15 @@ static void a_hang_shrinks(void **state) {
     assert_int_equal(self->best.steps.count, 1);
 }
 
+static void a_games_own_trait_is_not_folded_into_a_declaration(void **state) {
+    scenario *world = &((rig *)*state)->failing;
+    for (int is_games = 0; is_games <= 1; is_games++) {
+        parse_or_fail(world, "inventory cart slots=1\ninventory box slots=1\nserver trait cart mark=1\n");
+        world->steps.at[0].command.trait = is_games ? TRAIT_FIRST_GAME : TRAIT_MARK;
+        assert_int_equal(fold_into_world.change(&(edit){.world = world}, 0), !is_games);
+    }
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -362,6 +372,7 @@ int main(void) {
         TEST(settles_that_only_pass_time_become_one_wait),
         TEST(a_slow_step_does_not_prevent_shrinking),
         TEST(a_hang_shrinks),
+        TEST(a_games_own_trait_is_not_folded_into_a_declaration),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

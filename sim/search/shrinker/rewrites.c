@@ -127,6 +127,9 @@ static bool fold_layout(const stashsim_command *command, shape *layout) {
 static bool fold_trait(scenario *world, const step *source, shape *layout) {
     const stashsim_command *command = &source->command;
     if (!(command->flags & STASHSIM_OF_STACK)) {
+        if (command->trait >= TRAIT_KIND_COUNT) {
+            return false; // a game's own, which a shape has no room for
+        }
         layout->traits |= 1U << command->trait;
         layout->values[command->trait] = command->value;
         return true;
