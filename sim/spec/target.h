@@ -271,7 +271,7 @@ static inline bool target_can(const target_table *table, capabilities wanted) {
 // Whether it takes the verb from a player, or else from the server.
 static inline bool target_takes_from(const target_table *table, uint32_t verb, bool from_player) {
     const stashsim_target *library = table->library;
-    if (library == NULL || library->requests == 0 || verb >= STASHSIM_FIRST_GAME_VERB) {
+    if (library == NULL || library->requests == 0 || !is_listed_by_games(verb_numbered(verb))) {
         return table->has_verb(table, verb);
     }
     return table->has_verb(table, verb) &&

@@ -103,10 +103,11 @@ enum {
     JOINS = 1 << 5,
     LEAVES = 1 << 6,
     KILLS_OR_REVIVES = 1 << 7,
-    IS_EXCHANGE = 1 << 14, // each of its two holders empties into the other's `returns`, by consent
-    FOR_PLAYER = 1 << 15,  // a command of the server's that is judged as `player`'s
-    IS_COMPOUND = 1 << 16, // where commands nest, all that a player does by it is done by its children
-    ARMS_FAULT = 1 << 13,  // and never reaches the target
+    IS_EXCHANGE = 1 << 14,       // each of its two holders empties into the other's `returns`, by consent
+    FOR_PLAYER = 1 << 15,        // a command of the server's that is judged as `player`'s
+    IS_COMPOUND = 1 << 16,       // where commands nest, all that a player does by it is done by its children
+    ARMS_FAULT = 1 << 13,        // and never reaches the target
+    SINCE_INTERFACE_2 = 1 << 17, // so an earlier game may have used its name, or its bit, for something else
     // Its events, beyond those of the stacks that change.
     TELLS_DROPPED = 1 << 8,
     TELLS_USED = 1 << 9,
@@ -180,9 +181,9 @@ static inline bool is_of_game(const verb_info *verb) {
     return verb->effect == AS_DECLARED || verb->effect == UNSTATED;
 }
 
-// Whether a library of any interface version knows this number as that verb.
-static inline bool is_of_first_release(uint32_t verb) {
-    return verb >= STASHSIM_MOVE && verb <= STASHSIM_ROLL;
+// Whether it has a bit in a game's `verbs` and `requests`.
+static inline bool is_listed_by_games(const verb_info *verb) {
+    return verb->name != NULL && !is_of_game(verb) && !(verb->traits & ARMS_FAULT);
 }
 
 // Whether units arrive in an inventory, as in an add or a transfer.

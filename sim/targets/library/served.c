@@ -22,9 +22,11 @@ static bool has_verb(const target_table *table, uint32_t verb) {
         return verb == VERB_DISK ? library->disk_faults != 0
                                  : library->chances != NULL && library->chances[0] != NULL;
     }
-    return verb_numbered(verb)->effect == AS_DECLARED ||
-           ((is_of_first_release(verb) ||
-             (library->version >= 2 && verb >= STASHSIM_TRADE && verb <= STASHSIM_OPEN_FOR)) &&
+    const verb_info *info = verb_numbered(verb);
+    bool is_known =
+        !(info->traits & SINCE_INTERFACE_2) || (library->version >= 2 && info->speaker != BY_TARGET);
+    return info->effect == AS_DECLARED ||
+           (is_listed_by_games(info) && is_known &&
             ((library->verbs | library->requests) & STASHSIM_VERB_BIT(verb)) != 0);
 }
 

@@ -66,8 +66,9 @@ static bool is_builtin_verb(const char *name) {
     static const char *const others[] = {"tick", "swap", "wait",    "settle", "stall", "net",   "hold", "cut",
                                          "lose", "dup",  "corrupt", "delay",  "hook",  "flood", "edit"};
     bool found = false;
-    for (uint32_t verb = 1; is_of_first_release(verb); verb++) {
-        found |= strcmp(verb_name(verb), name) == 0;
+    for (const verb_info *verb = verb_table; verb < verb_table + VERB_LIMIT; verb++) {
+        found |=
+            is_listed_by_games(verb) && !(verb->traits & SINCE_INTERFACE_2) && strcmp(verb->name, name) == 0;
     }
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         found |= strcmp(others[i], name) == 0;
