@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "reports/reports.h"
+#include "reports/utf8.h"
 
 #define INVALID UINT32_MAX
 
@@ -13,31 +14,13 @@ typedef struct character {
 } character;
 
 static character decode(const char *string) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const character invalid = {INVALID, 1};
-    const unsigned char *bytes = (const unsigned char *)string;
-    if (bytes[0] < 0x80) {
-        return (character){bytes[0], 1};
-    }
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4) {
-        return invalid;
-    }
-    size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return invalid;
-        }
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < smallest[length] || code > 0x10FFFF || surrogate ? invalid : (character){code, length};
+    character out;
+    out.length = utf8_decode(string, SIZE_MAX, &out.code);
+    return out.length > 0 ? out : (character){INVALID, 1};
 }
 
-// Controls would drive a terminal, and XML forbids most of them, with U+FFFE and U+FFFF.
 static bool is_printable(uint32_t code) {
-    return code >= 0x20 && !(code >= 0x7F && code <= 0x9F) && code != 0xFFFE && code != 0xFFFF &&
-           code != INVALID;
+    return code != INVALID && !is_control_character(code);
 }
 
 static bool is_one_of(uint32_t code, const char *set) {

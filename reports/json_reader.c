@@ -40,7 +40,7 @@ static const char *read_status(const json_t *json, record_status *status) {
             return NULL;
         }
     }
-    return ": expected \"passed\", \"failed\" or \"known\"";
+    return ": expected \"passed\", \"failed\", \"known\" or \"unfinished\"";
 }
 
 static const char *read_strings(record *out, const json_t *json, record_strings *strings) {

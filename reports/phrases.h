@@ -4,7 +4,7 @@
 
 #include "reports/record.h"
 
-// "passed", "failed", "incomplete" or "interrupted".
+// "passed", "failed", "incomplete", "interrupted" or "stopped".
 const char *verdict_word(const record *source);
 // "2 of 1,000 runs failed, from 1 cause".
 const char *verdict_phrase(record *scratch, const record *source);

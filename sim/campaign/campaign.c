@@ -11,7 +11,6 @@
 #include "sim/campaign/cause.h"
 #include "sim/campaign/pool.h"
 #include "sim/campaign/publish.h"
-#include "sim/campaign/recording/recording.h"
 #include "sim/campaign/triage.h"
 #include "sim/os/system.h"
 #include "sim/support/mix.h"
@@ -28,8 +27,7 @@ typedef struct campaign {
     const campaign_options *options;
     triage triage;
     pool *workers;
-    run_stats stats; // those that the record lacks
-    uint64_t started_us, triage_ms;
+    uint64_t triage_ms;
     uint64_t next_progress_ms;
     bool at_terminal;
     uint32_t kills_told;
@@ -109,10 +107,6 @@ static void run_seed(void *user, uint64_t ticket, ticket_outcome *outcome) {
     outcome->culprit = charged < self->step_hashes.count ? self->step_hashes.at[charged] : 0;
 }
 
-static uint64_t elapsed_ms(const campaign *self) {
-    return (steady_clock_us() - self->started_us) / 1000;
-}
-
 static void erase_progress(const campaign *self) {
     if (self->at_terminal) {
         (void)fputs("\r\033[K", stderr);
@@ -127,8 +121,8 @@ static void show_progress(campaign *self, uint64_t now_ms) {
     self->next_progress_ms = now_ms + PROGRESS_PERIOD_MS;
     erase_progress(self);
     (void)fprintf(stderr, "%" PRIu64 " s  %" PRIu64 " seeds  %" PRIu64 " actions/s  %" PRIu64 " failed",
-                  now_ms / 1000, totals->runs, (totals->actions + self->stats.actions) * 1000 / (now_ms + 1),
-                  totals->failed);
+                  now_ms / 1000, totals->runs,
+                  (totals->actions + self->invocation->stats.actions) * 1000 / (now_ms + 1), totals->failed);
 }
 
 static void tell_of_kills(campaign *self) {
@@ -145,32 +139,21 @@ static void tell_of_kills(campaign *self) {
     }
 }
 
-static void update_totals(campaign *self) {
-    record_stats(&self->invocation->record, &self->stats);
-    self->stats = (run_stats){0};
-    self->invocation->record.elapsed_ms = elapsed_ms(self);
-}
-
-static void save_snapshot(campaign *self) {
-    update_totals(self);
-    (void)publish_unfinished(self->invocation);
-}
-
 static bool is_time_up(const campaign *self, uint64_t now_ms) {
     return was_told_time_is_up() || (self->options->time_ms > 0 && now_ms >= self->options->time_ms);
 }
 
 // Returns whether the campaign goes on.
 static bool count_failure(campaign *self, uint64_t seed, const ticket_outcome *outcome) {
-    uint64_t before_ms = elapsed_ms(self);
+    uint64_t before_ms = elapsed_ms(self->invocation);
     self->triage.hurried = is_time_up(self, before_ms) ||
                            (self->options->time_ms > 0 && self->triage_ms > FREE_TRIAGE_MS + before_ms / 4);
     if (!self->options->keep_going && self->invocation->record.known.count == 0) {
         pool_close(self->workers); // this failure ends the campaign, and shrinking can use the cores
-        save_snapshot(self);
+        (void)publish_unfinished(self->invocation);
     }
     triage_verdict sorted = triage_seed(&self->triage, seed, outcome);
-    self->triage_ms += elapsed_ms(self) - before_ms;
+    self->triage_ms += elapsed_ms(self->invocation) - before_ms;
     if (sorted == TRIAGE_UNDECIDED) {
         self->invocation->record.runs--;
     }
@@ -179,7 +162,7 @@ static bool count_failure(campaign *self, uint64_t seed, const ticket_outcome *o
     }
     self->invocation->record.failed++;
     if (sorted == TRIAGE_NEWS) {
-        save_snapshot(self);
+        (void)publish_unfinished(self->invocation);
     }
     return self->options->keep_going;
 }
@@ -189,7 +172,7 @@ static bool count_outcome(campaign *self, uint64_t ticket, const ticket_outcome 
     uint64_t seed = seed_of_ticket(self->options, ticket);
     totals->runs++;
     totals->digest += hash_with_seed(outcome->result.digest, seed);
-    add_stats(&self->stats, &outcome->stats);
+    add_stats(&self->invocation->stats, &outcome->stats);
     return !outcome->result.failure.failed || count_failure(self, seed, outcome);
 }
 
@@ -199,13 +182,11 @@ static void collect_outcomes(campaign *self) {
         uint64_t ticket = 0;
         const ticket_outcome *outcome = pool_next(self->workers, &ticket);
         going = outcome == NULL || is_stopping() || count_outcome(self, ticket, outcome);
-        uint64_t now_ms = elapsed_ms(self);
+        uint64_t now_ms = elapsed_ms(self->invocation);
         if (is_time_up(self, now_ms)) {
             pool_close(self->workers);
         }
-        if (snapshot_is_due(self->invocation)) {
-            save_snapshot(self);
-        }
+        publish_unfinished_if_due(self->invocation);
         tell_of_kills(self);
         show_progress(self, now_ms);
     }
@@ -224,10 +205,10 @@ bool run_campaign(invocation *self, const campaign_options *options) {
                       .next_progress_ms = PROGRESS_PERIOD_MS,
                       .at_terminal = is_terminal(stderr)};
     bool ready =
-        (options->known_folder == NULL || known_load(&state.triage.known, self, options->known_folder)) &&
-        publish_unfinished(self);
+        options->known_folder == NULL || known_load(&state.triage.known, self, options->known_folder);
+    start_clock(self);
+    ready = ready && publish_unfinished(self);
     if (ready) {
-        state.started_us = steady_clock_us();
         state.workers = pool_create(&(pool_options){.workers = self->workers,
                                                     .tickets = count_tickets(options),
                                                     .hang_ms = self->hang_ms,
@@ -235,7 +216,7 @@ bool run_campaign(invocation *self, const campaign_options *options) {
                                                     .user = &state});
         collect_outcomes(&state);
         pool_destroy(state.workers);
-        update_totals(&state);
+        update_totals(self);
         if (was_told_time_is_up() && options->seeds > 0 && totals->runs < count_tickets(options)) {
             record_add_string(totals, &totals->warnings, "time was up before all of --seeds had run");
         }

@@ -69,7 +69,7 @@ static bool verbs_are_incidental(const failure *how) {
 }
 
 const char *name_cause(record *owner, const failure *how, uint64_t verbs, uint32_t ingredients) {
-    const char *cause = record_printf(owner, "%s/%s", oracle_name(how->oracle), how->check);
+    const char *cause = record_keep(owner, signature_of(how).text);
     verbs = verbs_are_incidental(how) ? 0 : verbs;
     for (uint32_t verb = 1; verb < VERB_LIMIT; verb++) {
         if (stands_for_itself(verb) && (verbs & kind_of_verb(verb)) != 0) {

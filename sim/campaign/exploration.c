@@ -9,9 +9,7 @@
 #include "sim/campaign/pool.h"
 #include "sim/campaign/publish.h"
 #include "sim/campaign/recording/recording.h"
-#include "sim/campaign/suite.h"
 #include "sim/language/language.h"
-#include "sim/os/system.h"
 #include "sim/search/orders.h"
 #include "sim/support/mix.h"
 #include "sim/support/number_map.h"
@@ -44,8 +42,6 @@ typedef struct exploration {
     ARRAY(schedule) kept;              // those that others follow
     uint32_t first_parent, end_parent; // of the tickets that are being run
     number_map states_seen;
-    uint64_t started_us;
-    run_stats stats;
     bool is_cut_short, has_failed;
 
     // Of the schedule in hand.
@@ -200,12 +196,6 @@ static void keep_if_open(exploration *self, schedule done, const run_result *res
     }
 }
 
-static void update_totals(exploration *self) {
-    record_stats(&self->invocation->record, &self->stats);
-    self->stats = (run_stats){0};
-    self->invocation->record.elapsed_ms = (steady_clock_us() - self->started_us) / 1000;
-}
-
 // It is run again to write its departures down as ordinary steps.
 static void report_schedule(exploration *self, const schedule *failed, const run_result *seen) {
     invocation *context = self->invocation;
@@ -235,12 +225,11 @@ static void report_schedule(exploration *self, const schedule *failed, const run
 
 static void run_tickets(exploration *self, uint64_t tickets) {
     invocation *context = self->invocation;
-    pool *workers = pool_create(
-        &(pool_options){.workers = tickets < context->workers ? (uint32_t)tickets : context->workers,
-                        .tickets = tickets,
-                        .hang_ms = context->hang_ms,
-                        .run = run_ticket,
-                        .user = self});
+    pool *workers = pool_create(&(pool_options){.workers = context->workers,
+                                                .tickets = tickets,
+                                                .hang_ms = context->hang_ms,
+                                                .run = run_ticket,
+                                                .user = self});
     uint64_t counted = 0;
     schedule done = {0};
     run_result result = {0};
@@ -251,21 +240,18 @@ static void run_tickets(exploration *self, uint64_t tickets) {
             counted++;
             context->record.runs++;
             context->record.digest += outcome->result.digest;
-            add_stats(&self->stats, &outcome->stats);
+            add_stats(&context->stats, &outcome->stats);
             done = schedule_of_ticket(self, ticket);
             result = outcome->result;
             keep_if_open(self, done, &result);
         }
-        if (steady_clock_us() - self->started_us >= self->options->time_ms * 1000) {
+        if (elapsed_ms(context) >= self->options->time_ms) {
             pool_close(workers);
         }
-        if (snapshot_is_due(context)) {
-            update_totals(self);
-            (void)publish_unfinished(context);
-        }
+        publish_unfinished_if_due(context);
     }
     pool_destroy(workers);
-    update_totals(self);
+    update_totals(context);
     self->is_cut_short |= counted < tickets;
     self->has_failed = result.failure.failed;
     if (self->has_failed) {
@@ -310,7 +296,7 @@ void explore(invocation *self, const subject *what, const exploration_options *o
     ARRAY_RESERVE(state.race_starts, state.races.count + 1);
     choose_fault_kinds(&state);
     gather_warnings(self, what);
-    state.started_us = self->published_us = steady_clock_us();
+    start_clock(self);
     for (uint64_t tickets = 1; tickets > 0 && !state.has_failed && !state.is_cut_short;
          tickets = number_tickets(&state)) {
         run_tickets(&state, tickets);

@@ -1,7 +1,5 @@
 #include "sim/campaign/harm.h"
 
-#include <stdio.h>
-
 #include "sim/campaign/cause.h"
 #include "sim/campaign/trigger.h"
 
@@ -37,23 +35,13 @@ failure find_root_failure(invocation *self, const scenario *shrunk, const failur
     return *how;
 }
 
-typedef struct signature {
-    char text[96];
-} signature;
-
-static signature signature_of(const failure *how) {
-    signature out;
-    (void)snprintf(out.text, sizeof out.text, "%s/%s", oracle_name(how->oracle), how->check);
-    return out;
-}
-
 static bool is_dupe(const failure *found, const failure *given) {
     (void)given;
     return harm_of(signature_of(found).text) == HARM_DUPE;
 }
 
 static bool is_worse(const failure *found, const failure *given) {
-    signature name = signature_of(found);
+    signature_text name = signature_of(found);
     return family_of(name.text) == FAMILY_RULES && harm_of(name.text) > harm_of(signature_of(given).text);
 }
 
@@ -99,7 +87,7 @@ bool find_better_reproducer(invocation *self, const shrink_options *options, con
     silence_children(false);
     bool found = has_lead && shrink_lead(self, options, &lead, better);
     scenario_free(&lead);
-    signature name = signature_of(&shrunk->how);
+    signature_text name = signature_of(&shrunk->how);
     if (found || family_of(name.text) != FAMILY_RULES || shrunk->how.oracle == ORACLE_CRASH ||
         harm_of(name.text) == HARM_DUPE) {
         return found;

@@ -19,23 +19,19 @@ typedef struct timeline_job {
     timeline *recorded;
 } timeline_job;
 
-static bool has_died(const failure *how) {
-    return how->failed && (how->oracle == ORACLE_CRASH || how->oracle == ORACLE_HANG);
-}
-
 static void record_now(void *user) {
     timeline_job *job = user;
     invocation *self = job->invocation;
     const failure *how = job->how;
     job->options.position = isolation_position();
-    job->recorded = has_died(how)
+    job->recorded = is_death(how)
                         ? record_timeline_before(&self->record, self->run, job->world, how, job->options)
                         : record_timeline(&self->record, self->run, job->world, &job->options);
 }
 
 const timeline *safe_timeline(invocation *self, const scenario *world, const failure *how, const char *replay,
                               uint64_t until_tick) {
-    if (has_died(how) && how->step == 0 && how->tick == 0) {
+    if (is_death(how) && how->step == 0 && how->tick == 0) {
         return NULL;
     }
     // A rehearsal in a child shows that this process will survive it.

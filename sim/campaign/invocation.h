@@ -26,7 +26,9 @@ typedef struct invocation {
     bool debug;      // no child processes, and a trap at the failing check
     uint32_t break_line;
     uint32_t hang_ms;
-    uint32_t workers;      // 0 under --debug
+    uint32_t workers; // 0 under --debug
+    run_stats stats;  // of the runs that the record lacks
+    uint64_t started_us;
     uint64_t published_us; // when reports were last written
 } invocation;
 

@@ -90,7 +90,7 @@ static void add_known(known_bugs *self, invocation *context, const subject *what
         return;
     }
     record_known known = {.scenario = record_keep(owner, what->path),
-                          .signature = record_printf(owner, "%s/%s", oracle_name(how->oracle), how->check),
+                          .signature = record_keep(owner, signature_of(how).text),
                           .reason = record_keep(owner, source->known_reason)};
     *RECORD_ADD(owner, owner->known) = known;
     // A long file has more in it than its bug needs. But shrinking a reproducer again could only lead away

@@ -139,6 +139,13 @@ static void name_missing(merger *self, uint64_t shards) {
     }
 }
 
+static void copy_strings(record *owner, record_strings *out, const record_strings *source) {
+    out->count = 0;
+    for (uint32_t i = 0; i < source->count; i++) {
+        record_add_string(owner, out, source->at[i]);
+    }
+}
+
 static void describe_campaign(record *total, const record *model) {
     total->revision = record_keep(total, model->revision);
     total->target = record_keep(total, model->target);
@@ -152,19 +159,10 @@ static void describe_campaign(record *total, const record *model) {
         input.path = record_keep(total, input.path);
         *RECORD_ADD(total, total->inputs) = input;
     }
-    total->skipped_oracles.count = total->skipped_checks.count = total->unchecked.count = 0;
-    for (uint32_t i = 0; i < model->unchecked.count; i++) {
-        record_add_string(total, &total->unchecked, model->unchecked.at[i]);
-    }
-    for (uint32_t i = 0; i < model->verbs_never_run.count; i++) {
-        record_add_string(total, &total->verbs_never_run, model->verbs_never_run.at[i]);
-    }
-    for (uint32_t i = 0; i < model->skipped_checks.count; i++) {
-        record_add_string(total, &total->skipped_checks, model->skipped_checks.at[i]);
-    }
-    for (uint32_t i = 0; i < model->skipped_oracles.count; i++) {
-        record_add_string(total, &total->skipped_oracles, model->skipped_oracles.at[i]);
-    }
+    copy_strings(total, &total->unchecked, &model->unchecked);
+    copy_strings(total, &total->verbs_never_run, &model->verbs_never_run);
+    copy_strings(total, &total->skipped_checks, &model->skipped_checks);
+    copy_strings(total, &total->skipped_oracles, &model->skipped_oracles);
 }
 
 // The shard's folder may have moved since it was written, so its files are looked for by name.

@@ -99,10 +99,12 @@ static void kill_workers(pool *self) {
 pool *pool_create(const pool_options *options) {
     pool *self = must_calloc(1, sizeof *self);
     self->options = *options;
-    self->slot_count = options->workers * SLOTS_PER_WORKER + 1;
+    self->options.workers =
+        options->tickets < options->workers ? (uint32_t)options->tickets : options->workers;
+    self->slot_count = self->options.workers * SLOTS_PER_WORKER + 1;
     self->slot_count = self->slot_count < MAX_SLOTS ? self->slot_count : MAX_SLOTS;
     self->shared = shared_alloc(sizeof *self->shared);
-    self->workers = shared_alloc((options->workers + 1) * sizeof *self->workers);
+    self->workers = shared_alloc((self->options.workers + 1) * sizeof *self->workers);
     self->slots = shared_alloc(self->slot_count * sizeof *self->slots);
     self->shared->limit = options->tickets;
     self->nap_us = NAP_US / 16;

@@ -9,7 +9,7 @@
 typedef struct ticket_outcome {
     run_result result;    // the pool fills it if the worker died
     uint64_t verbs;       // of a campaign's run, as in cause.h
-    uint32_t ingredients; // likewise, as in trigger.h
+    uint32_t ingredients; // likewise, as in ingredients.h
     uint64_t culprit;     // a hash of both for the command that its failure is charged to; 0 if none
     uint64_t text_hash;   // of what a scenario showed and warned of; 0 for nothing
     uint64_t elapsed_us;

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "reports/reports.h"
+#include "sim/campaign/recording/recording.h"
 #include "sim/os/system.h"
 #include "sim/support/give_up.h"
 
@@ -62,7 +63,22 @@ static const char *save_reports(invocation *self, const record *source) {
     return page;
 }
 
+void start_clock(invocation *self) {
+    self->started_us = self->published_us = steady_clock_us();
+}
+
+uint64_t elapsed_ms(const invocation *self) {
+    return (steady_clock_us() - self->started_us) / 1000;
+}
+
+void update_totals(invocation *self) {
+    record_stats(&self->record, &self->stats);
+    self->stats = (run_stats){0};
+    self->record.elapsed_ms = elapsed_ms(self);
+}
+
 bool publish_unfinished(invocation *self) {
+    update_totals(self);
     const char *problem = "the command is still running, was killed, or could not write its last report";
     record unfinished = self->record;
     unfinished.interrupted = true;
@@ -73,8 +89,10 @@ bool publish_unfinished(invocation *self) {
     return !self->output.failed;
 }
 
-bool snapshot_is_due(const invocation *self) {
-    return steady_clock_us() - self->published_us >= SNAPSHOT_PERIOD_US;
+void publish_unfinished_if_due(invocation *self) {
+    if (steady_clock_us() - self->published_us >= SNAPSHOT_PERIOD_US) {
+        (void)publish_unfinished(self);
+    }
 }
 
 static const char *path_in_workspace(record *owner, const char *path) {

@@ -60,7 +60,7 @@ bool load_scenario_file(scenario *out, const char *path) {
         (void)fprintf(stderr, "%s\n", text_string(&error));
     }
     if (may_be_a_games_word(text_string(&error))) {
-        (void)fputs("If that word is a game's own, pass --game LIB.so.\n", stderr);
+        (void)fputs("If that word is a game's own, pass --game LIB.so or --exec COMMAND.\n", stderr);
     }
     text_free(&error);
     return loaded;

@@ -12,7 +12,6 @@
 #include "sim/campaign/scenario_files.h"
 #include "sim/language/source_text.h"
 #include "sim/os/system.h"
-#include "sim/support/name_index.h"
 
 enum {
     MAX_TIMELINES = 20 // keeps the report small when one bug fails every file
@@ -25,27 +24,8 @@ typedef struct suite {
     subject *files;
     uint64_t *own_seeds;
     pool *workers;
-    run_stats stats; // those that the record lacks
-    uint64_t started_us;
     text shown, warnings;
 } suite;
-
-void add_new_lines(record *owner, record_strings *list, const text *lines) {
-    name_index known = {0};
-    for (uint32_t i = 0; i < list->count; i++) {
-        name_index_add(&known, list->at[i], i);
-    }
-    text copy = {0};
-    text_put(&copy, text_string(lines));
-    for (const char *line = strtok(copy.bytes, "\n"); line != NULL; line = strtok(NULL, "\n")) {
-        if (name_index_find(&known, line) == NULL) {
-            name_index_add(&known, line, list->count);
-            record_add_string(owner, list, line);
-        }
-    }
-    text_free(&copy);
-    name_index_free(&known);
-}
 
 // NULL if it is too long to show, or was a stream, which can't be read again.
 static const char *text_of_file(record *owner, const char *path) {
@@ -149,20 +129,11 @@ static void fetch_text(suite *self, uint64_t ticket, record_case *report) {
     add_new_lines(owner, &report->warnings, &self->warnings);
 }
 
-static void update_totals(suite *self) {
-    record_stats(&self->invocation->record, &self->stats);
-    self->stats = (run_stats){0};
-    self->invocation->record.elapsed_ms = (steady_clock_us() - self->started_us) / 1000;
-}
-
 // NULL if the command is stopping.
 static const ticket_outcome *await_outcome(suite *self, uint64_t *ticket) {
     const ticket_outcome *outcome = NULL;
     while (outcome == NULL && !is_stopping()) {
-        if (snapshot_is_due(self->invocation)) {
-            update_totals(self);
-            (void)publish_unfinished(self->invocation);
-        }
+        publish_unfinished_if_due(self->invocation);
         outcome = pool_next(self->workers, ticket);
     }
     return is_stopping() ? NULL : outcome;
@@ -190,7 +161,7 @@ static void run_case(suite *self, uint32_t file) {
         report->runs++;
         owner->runs++;
         owner->digest += outcome->result.digest;
-        add_stats(&self->stats, &outcome->stats);
+        add_stats(&self->invocation->stats, &outcome->stats);
         elapsed_us += outcome->elapsed_us;
         report->elapsed_ms = elapsed_us / 1000;
         const failure *how = &outcome->result.failure;
@@ -221,11 +192,9 @@ static void run_case(suite *self, uint32_t file) {
 static void run_files(suite *self, uint32_t count) {
     // So many would take centuries anyway, and tickets can't wrap.
     self->options.seeds = self->options.seeds < INT64_MAX / count ? self->options.seeds : INT64_MAX / count;
-    uint64_t tickets = self->options.seeds * count;
-    uint32_t workers = self->invocation->workers;
-    self->started_us = self->invocation->published_us = steady_clock_us();
-    self->workers = pool_create(&(pool_options){.workers = tickets < workers ? (uint32_t)tickets : workers,
-                                                .tickets = tickets,
+    start_clock(self->invocation);
+    self->workers = pool_create(&(pool_options){.workers = self->invocation->workers,
+                                                .tickets = self->options.seeds * count,
                                                 .hang_ms = self->invocation->hang_ms,
                                                 .run = run_ticket,
                                                 .user = self});
@@ -233,7 +202,7 @@ static void run_files(suite *self, uint32_t count) {
         run_case(self, file);
     }
     pool_destroy(self->workers);
-    update_totals(self);
+    update_totals(self->invocation);
 }
 
 bool run_suite(invocation *self, const record_strings *paths, const suite_options *options) {

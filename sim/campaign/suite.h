@@ -12,7 +12,4 @@ typedef struct suite_options {
 // If any file is unreadable it complains of each, runs none and returns false.
 bool run_suite(invocation *self, const record_strings *paths, const suite_options *options);
 
-// Appends each line of `lines` that the list doesn't have yet.
-void add_new_lines(record *owner, record_strings *list, const text *lines);
-
 #endif

@@ -3,8 +3,6 @@
 // count towards the first group that could account for them.
 #include "sim/campaign/triage.h"
 
-#include <stdio.h>
-
 #include "sim/campaign/cause.h"
 #include "sim/campaign/finding.h"
 #include "sim/language/language.h"
@@ -20,10 +18,9 @@ static void add_precedent(triage *self, precedent added) {
 }
 
 static signature_tally *tally_of(triage *self, const failure *how) {
-    signature_tally fresh = {0};
-    (void)snprintf(fresh.signature, sizeof fresh.signature, "%s/%s", oracle_name(how->oracle), how->check);
+    signature_tally fresh = {.signature = signature_of(how)};
     for (uint32_t i = 0; i < self->tallies.count; i++) {
-        if (strcmp(self->tallies.at[i].signature, fresh.signature) == 0) {
+        if (strcmp(self->tallies.at[i].signature.text, fresh.signature.text) == 0) {
             return &self->tallies.at[i];
         }
     }
@@ -132,9 +129,9 @@ triage_verdict triage_seed(triage *self, uint64_t seed, const ticket_outcome *ou
     signature_tally *tally = tally_of(self, &result->failure);
     bool thrifty = self->hurried || result->failure.oracle == ORACLE_HANG;
     sampled |= is_sampled(++tally->failures) && !thrifty;
-    const precedent *like = find_precedent(self, tally->signature, outcome->verbs);
+    const precedent *like = find_precedent(self, tally->signature.text, outcome->verbs);
     if (like == NULL && !sampled && (thrifty || ++tally->unexplained > MAX_UNEXPLAINED_SHRINKS)) {
-        like = find_precedent(self, tally->signature, UINT64_MAX);
+        like = find_precedent(self, tally->signature.text, UINT64_MAX);
     }
     if (like != NULL && !sampled) {
         return count_towards(self, like);
@@ -150,7 +147,7 @@ triage_verdict triage_seed(triage *self, uint64_t seed, const ticket_outcome *ou
         discard_finding(self->invocation, &found);
         return bug != NOT_KNOWN ? excuse(self, bug) : TRIAGE_UNDECIDED;
     }
-    return file_finding(self, &found, tally->signature);
+    return file_finding(self, &found, tally->signature.text);
 }
 
 void triage_free(triage *self) {

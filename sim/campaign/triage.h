@@ -5,7 +5,7 @@
 #include "sim/campaign/known.h"
 
 typedef struct signature_tally {
-    char signature[96];
+    signature_text signature;
     uint64_t failures;
     uint32_t unexplained; // of those, shrunk because no precedent could account for them
 } signature_tally;

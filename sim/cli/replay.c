@@ -5,7 +5,6 @@
 #include "sim/campaign/illustration.h"
 #include "sim/campaign/publish.h"
 #include "sim/campaign/recording/recording.h"
-#include "sim/campaign/suite.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/operand.h"
 #include "sim/cli/origin.h"

@@ -8,7 +8,6 @@
 #include "sim/campaign/publish.h"
 #include "sim/campaign/recording/recording.h"
 #include "sim/campaign/scenario_files.h"
-#include "sim/campaign/suite.h"
 #include "sim/campaign/unchecked.h"
 #include "sim/cli/defects.h"
 #include "sim/cli/revision.h"

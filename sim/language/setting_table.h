@@ -2,15 +2,13 @@
 #ifndef SIM_LANGUAGE_SETTING_TABLE_H
 #define SIM_LANGUAGE_SETTING_TABLE_H
 
-#include "sim/spec/scenario.h"
+#include "sim/language/words.h"
 
 typedef enum setting_form {
     SETTING_NUMBER,
-    SETTING_SWITCH,      // off, on
-    SETTING_REPLICATION, // delta, rpc
-    SETTING_SAVES,       // together, apart
-    SETTING_LOADS,       // replace, conserve
-    SETTING_LIFETIME,    // a duration, kept in ticks
+    SETTING_SWITCH,   // off, on
+    SETTING_CHOICE,   // of two words
+    SETTING_LIFETIME, // a duration, kept in ticks
     SETTING_MILLISECONDS,
     SETTING_PERCENTAGE // kept in parts per million
 } setting_form;
@@ -20,6 +18,7 @@ typedef struct setting {
     size_t offset, size;
     setting_form form;
     uint64_t min, max;
+    const word_list *choices;
 } setting;
 
 enum {

@@ -2,9 +2,7 @@
 #ifndef SIM_LANGUAGE_SOURCE_TEXT_H
 #define SIM_LANGUAGE_SOURCE_TEXT_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
+#include "reports/utf8.h"
 #include "sim/support/text.h"
 
 // Appends a file's bytes to `out`; "-" is standard input. On failure `error` gets "path: cause".
@@ -15,10 +13,7 @@ const char *source_wide_encoding(const char *bytes, size_t size);
 // The length of the byte order marks that UTF-8 text starts with.
 size_t source_mark_length(const char *bytes, size_t size);
 
-// Decodes one character and returns its length, or 0 if it isn't valid UTF-8.
-size_t utf8_decode(const char *bytes, size_t size, uint32_t *character);
 // The length of the longest prefix that is valid UTF-8.
 size_t utf8_valid_length(const char *bytes, size_t size);
-bool is_control_character(uint32_t character);
 
 #endif

@@ -43,6 +43,15 @@ const char *result_name(stashsim_result result) {
     return stash_result_name((stash_result)result);
 }
 
+const word_list *result_words(void) {
+    static const char *names[RESULT_COUNT];
+    static const word_list words = WORDS("result", names);
+    for (uint32_t result = 0; names[RESULT_COUNT - 1] == NULL; result++) {
+        names[result] = result_name((stashsim_result)result);
+    }
+    return &words;
+}
+
 bool is_keyword(const char *word, const char *keyword) {
     while (*word == *keyword && *word > '=') { // as most are written
         word++, keyword++;

@@ -56,6 +56,7 @@ extern const word_list bound_can_words;  // the bit of BOUND_CAN_*
 extern const word_list profile_words;    // for net_profile
 extern const word_list stack_fact_words; // counted from EXPECT_READY
 
+const word_list *result_words(void);
 net_settings net_profile(uint32_t number);
 
 // Ignores letter case, and a '=' that ends the keyword.

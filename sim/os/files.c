@@ -110,6 +110,11 @@ void close_handle(int handle) {
     (void)close(handle);
 }
 
+void close_once(int *handle) {
+    (void)(*handle >= 0 && close(*handle));
+    *handle = -1;
+}
+
 static bool write_and_close(int file, const char *bytes, size_t size) {
     bool written = file >= 0 && write_all(file, bytes, size);
     return file >= 0 && close(file) == 0 && written;

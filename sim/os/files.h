@@ -45,5 +45,7 @@ void survive_file_size_limit(bool on);
 // Safe in a signal handler.
 bool write_all(int handle, const void *bytes, size_t size);
 void close_handle(int handle);
+// Does nothing to -1, which it leaves.
+void close_once(int *handle);
 
 #endif

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "sim/os/crash_record.h"
+#include "sim/os/files.h"
 #include "sim/os/game_keeper.h"
 #include "sim/os/isolation.h"
 #include "sim/os/system.h"
@@ -69,9 +70,8 @@ static game_place *find_place(void) {
 }
 
 static void close_pipes(void) {
-    (void)(calls >= 0 && close(calls));
-    (void)(replies >= 0 && close(replies));
-    calls = replies = -1;
+    close_once(&calls);
+    close_once(&replies);
 }
 
 static int open_keepers(int descriptor, int flags) {

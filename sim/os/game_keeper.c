@@ -41,7 +41,8 @@ static bool echoes, may_have_orphans;
 static struct rlimit users_descriptors;
 static process_list processes;
 
-static void close_once(int *descriptor) {
+// The tables start out zeroed, and no pipe has a number up to the bell's.
+static void close_pipe_end(int *descriptor) {
     (void)(*descriptor > BELL && close(*descriptor));
     *descriptor = -1;
 }
@@ -51,7 +52,7 @@ static void drain_output(kept_game *game) {
     static char bytes[1 << 16];
     ssize_t got = game->output > BELL ? read(game->output, bytes, sizeof bytes) : -1;
     if (got == 0) {
-        close_once(&game->output);
+        close_pipe_end(&game->output);
     } else if (got > 0) {
         size_t size = (size_t)got;
         for (size_t i = size > GAME_LOG_BYTES ? size - GAME_LOG_BYTES : 0; i < size; i++) {
@@ -104,15 +105,15 @@ static bool open_pipe(int *from, int *to) {
 }
 
 static void close_own_ends(kept_game *game) {
-    close_once(&game->calls);
-    close_once(&game->replies);
-    close_once(&game->output);
+    close_pipe_end(&game->calls);
+    close_pipe_end(&game->replies);
+    close_pipe_end(&game->output);
 }
 
 static void start_game(kept_game *game, game_place *place) {
     int output = -1;
-    close_once(&place->calls);
-    close_once(&place->replies);
+    close_pipe_end(&place->calls);
+    close_pipe_end(&place->replies);
     place->ending = (game_ending){0};
     place->starts++;
     game->printed = 0;
@@ -126,7 +127,7 @@ static void start_game(kept_game *game, game_place *place) {
         place->ending = (game_ending){GAME_NOT_STARTED, errno};
         close_own_ends(game);
     }
-    close_once(&output);
+    close_pipe_end(&output);
     game->pid = pid > 0 ? pid : 0;
     place->is_running = pid > 0;
 }
@@ -221,7 +222,7 @@ static void look_after(kept_game *game, game_place *place, uint64_t elapsed_ms) 
 
 static void end_everything(void) {
     for (uint32_t i = 0; i < table->used; i++) {
-        close_once(&table->places[i].calls);
+        close_pipe_end(&table->places[i].calls);
     }
     uint64_t deadline_us = steady_clock_us() + FAREWELL_US;
     for (uint32_t i = 0; i < table->used; i++) {

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "sim/os/files.h"
 #include "sim/os/game_source.h"
 #include "sim/os/isolation.h"
 #include "sim/os/system.h"
@@ -44,11 +45,6 @@ static bool borrow(bool fresh) {
     shared->is_lost |= shared->is_borrowed;
     shared->is_borrowed = true;
     return listener >= 0;
-}
-
-static void close_once(int *descriptor) {
-    (void)(*descriptor >= 0 && close(*descriptor));
-    *descriptor = -1;
 }
 
 static void give_back(bool is_in_step) {

@@ -25,8 +25,8 @@ typedef struct shared_reasons {
     char mishap[200];
 } shared_reasons;
 
-static volatile sig_atomic_t
-    time_is_up; // not shared, since a game in a worker may have its own use for the signal
+// Not shared, since a game in a worker may have its own use for the signal.
+static volatile sig_atomic_t time_is_up;
 static shared_reasons unshared;
 static shared_reasons *reasons = &unshared;
 

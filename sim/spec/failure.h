@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "sim/spec/oracle_names.h"
 
@@ -21,6 +22,21 @@ typedef struct failure {
     uint16_t unnamed; // the container without a name that it is about, which lies in `holder`; 0 if none
     uint32_t item;    // 0 if none
 } failure;
+
+typedef struct signature_text {
+    char text[96];
+} signature_text;
+
+static inline signature_text signature_of(const failure *how) {
+    signature_text out;
+    (void)snprintf(out.text, sizeof out.text, "%s/%s", oracle_name(how->oracle), how->check);
+    return out;
+}
+
+// Whether the run could go no further.
+static inline bool is_death(const failure *how) {
+    return how->failed && (how->oracle == ORACLE_CRASH || how->oracle == ORACLE_HANG);
+}
 
 // How far a run has got, for whoever finds it crashed or stuck. `beats` rises with every step and tick.
 typedef struct run_position {

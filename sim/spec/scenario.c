@@ -22,8 +22,8 @@ static void free_owned(scenario *self) {
 void scenario_reset(scenario *out) {
     free_owned(out);
     out->settings = default_settings();
-    out->items.count = out->players.count = out->inventories.count = out->presets.count = out->recipes.count =
-        0;
+    out->items.count = out->players.count = out->inventories.count = 0;
+    out->presets.count = out->recipes.count = 0;
     out->tags.count = out->triggers.count = out->slots.count = out->blobs.count = out->steps.count = 0;
     out->path = out->comment = out->known_oracle = out->known_reason = NULL;
     *ARRAY_ADD(out->items) = (item_decl){.name = "?"};

@@ -131,7 +131,7 @@ static void mistakes_name_place_cause_and_nearest_word(void **state) {
          "f:5:11: a hand needs an owner, the same as 'bag', which it returns to"},
         {"inventory hand slots=1 owner=p1 returns=hand", "f:5:11: a hand can't return to itself"},
         {"server disk failed late", "f:5:20: 'late' can't go with 'failed'"},
-        {"server chance slip", "f:5:15: the game has no `chances`; is --game missing?"},
+        {"server chance slip", "f:5:15: the game has no `chances`; is --game or --exec missing?"},
         {"item \"a", "f:5:6: this quote is never closed"},
         {"item \"a\x1B\"", "f:5:8: a control character is not allowed here"},
         {"item \xED\xA0\x80", "f:5:6: this is not valid UTF-8; save the file as UTF-8 or UTF-16"},

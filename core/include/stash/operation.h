@@ -86,8 +86,8 @@ typedef struct stash_op {
     size_t data_size;
     // Unless it is 0, each is the key of a container, whose inventory stands for `inventory` or `target`.
     uint64_t container, target_container;
-    void *
-        payload; // the game's own: each hook and response of a trigger is given it in turn, and may change it
+    // The game's own: each hook and response of a trigger is given it in turn, and may change it.
+    void *payload;
 } stash_op;
 
 static inline stash_op stash_default_op(stash_verb verb) {

@@ -160,10 +160,6 @@ static void explain(flaw *first, request_counts counts, const failure *found) {
     }
 }
 
-static bool is_death(const failure *how) {
-    return how->oracle == ORACLE_CRASH || how->oracle == ORACLE_HANG;
-}
-
 static void report_plain_failure(examiner *self, const scenario *whole, const run_result *result) {
     invocation *context = self->triage.invocation;
     const failure *how = &result->failure;
@@ -244,12 +240,12 @@ static uint64_t run_seeds(examiner *self, const stashsim_target *target, bool ev
             const scenario *world = generator_start_seed(maker, self->seed);
             runner_run(run, world, generator_steps(maker), &options, &result);
         }
-        if (result.failure.failed && is_death(&result.failure) && has_own_process() &&
+        if (is_death(&result.failure) && has_own_process() &&
             strcmp(result.failure.check, "interface") != 0) {
             self->death = result.failure;
             break;
         }
-        if (result.failure.failed && is_death(&result.failure)) { // it misused the host, and lived
+        if (is_death(&result.failure)) { // it misused the host, and lived
             note_flaw(&self->first, "interface", "%s", result.failure.message);
         }
         digest += result.digest;

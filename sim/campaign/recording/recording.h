@@ -17,6 +17,9 @@ void record_skipped_oracles(record *out, uint32_t skipped);
 // file (world->path), line and steps. Its strings live in `out`.
 record_failure record_failure_of(record *out, const scenario *world, const failure *how);
 
+// Appends each line of `lines`, such as a run's warnings, that the list doesn't have yet.
+void add_new_lines(record *owner, record_strings *list, const text *lines);
+
 // Runs the steps of `world` in this process, and returns what happened, which lives in `out`. A long run
 // keeps its end. Of `options`, which may be NULL, outputs, tracer and traps are ignored. For a seed, pass its
 // transcript.

@@ -1,6 +1,7 @@
-// Puts a run's counters and its failure into a record, by name.
+// Puts a run's counters, its failure and its warnings into a record.
 #include "sim/campaign/recording/recording.h"
 #include "sim/language/language.h"
+#include "sim/support/name_index.h"
 
 static void record_verbs(record *out, const run_stats *stats) {
     for (uint32_t row = 0; row < TALLY_ROWS; row++) {
@@ -86,4 +87,21 @@ record_failure record_failure_of(record *out, const scenario *world, const failu
         report.item = record_keep(out, world->items.at[how->item].name);
     }
     return report;
+}
+
+void add_new_lines(record *owner, record_strings *list, const text *lines) {
+    name_index known = {0};
+    for (uint32_t i = 0; i < list->count; i++) {
+        name_index_add(&known, list->at[i], i);
+    }
+    text copy = {0};
+    text_put(&copy, text_string(lines));
+    for (const char *line = strtok(copy.bytes, "\n"); line != NULL; line = strtok(NULL, "\n")) {
+        if (name_index_find(&known, line) == NULL) {
+            name_index_add(&known, line, list->count);
+            record_add_string(owner, list, line);
+        }
+    }
+    text_free(&copy);
+    name_index_free(&known);
 }

@@ -44,16 +44,20 @@ static void read_amounts(parser *in, stashsim_command *out) {
     } while (is_mark(peek(in, 1), "=") && !is_word(peek(in, 0), "as"));
 }
 
+static void set_only_trait(parser *in, stashsim_command *out, uint16_t kind) {
+    if (out->trait != TRAIT_NONE) {
+        fail_at(in, last_place(in), "an add takes one trait; set more with 'trait'");
+    }
+    out->trait = kind;
+}
+
 static bool accept_trait_of_game(parser *in, stashsim_command *out, bool with_value) {
     bool of_stack = verb_takes(verb_in(out), ARG_NEW_TRAIT) || (out->flags & STASHSIM_OF_STACK);
     uint16_t kind = accept_game_trait(in, of_stack ? STASHSIM_ON_STACKS : STASHSIM_ON_INVENTORIES);
     if (kind == TRAIT_NONE) {
         return false;
     }
-    if (out->trait != TRAIT_NONE) {
-        fail_at(in, last_place(in), "an add takes one trait; set more with 'trait'");
-    }
-    out->trait = kind;
+    set_only_trait(in, out, kind);
     out->value = with_value ? read_game_trait_value(in, kind) : 0;
     return true;
 }
@@ -75,14 +79,6 @@ static void read_trait(parser *in, stashsim_command *out, bool with_value) {
     }
     out->trait = (uint16_t)kind;
     out->value = with_value ? read_trait_value(in, (trait_kind)kind) : 0;
-}
-
-static void read_new_trait(parser *in, stashsim_command *out, trait_kind kind) {
-    if (out->trait != TRAIT_NONE) {
-        fail_at(in, last_place(in), "an add takes one trait; set more with 'trait'");
-    }
-    out->trait = (uint16_t)kind;
-    out->value = read_trait_value(in, kind);
 }
 
 static uint32_t read_saved_bytes(parser *in) {
@@ -173,7 +169,7 @@ static void read_argument(parser *in, const argument *wanted, step *out) {
         break;
     case ARG_CHANCE:
         if (game_chances().count == 0) {
-            fail_at(in, here(in), "the game has no `chances`; is --game missing?");
+            fail_at(in, here(in), "the game has no `chances`; is --game or --exec missing?");
         }
         command->value =
             read_keyword(in, &(word_list){"chance of the game's", game_chances().at, game_chances().count});
@@ -190,7 +186,8 @@ static void read_argument(parser *in, const argument *wanted, step *out) {
         read_trait(in, command, wanted->kind == ARG_TRAIT);
         break;
     case ARG_NEW_TRAIT:
-        read_new_trait(in, command, (trait_kind)wanted->min);
+        set_only_trait(in, command, (uint16_t)wanted->min);
+        command->value = read_trait_value(in, (trait_kind)wanted->min);
         break;
     case ARG_SAVED_BYTES:
         out->blob = read_saved_bytes(in);
@@ -224,25 +221,6 @@ static void check_option(parser *in, place where, const verb_info *verb, int num
     }
 }
 
-static bool at_result(const parser *in) {
-    for (uint32_t result = 0; result < RESULT_COUNT; result++) {
-        if (is_word(peek(in, 0), result_name((stashsim_result)result))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static stashsim_result read_result(parser *in) {
-    const char *names[RESULT_COUNT];
-    for (uint32_t result = 0; result < RESULT_COUNT; result++) {
-        names[result] = result_name((stashsim_result)result);
-    }
-    const word_list words = WORDS("result", names);
-    return (stashsim_result)read_keyword(in, &words);
-}
-
-// A number has no keyword to be near, so the whole form of the verb is the answer.
 // Appends how the verb is written, such as "remove STACK [count=N] [dry]".
 static void put_verb_form(text *out, const verb_info *verb) {
     // clang-format off
@@ -265,6 +243,7 @@ static void put_verb_form(text *out, const verb_info *verb) {
     }
 }
 
+// A number has no keyword to be near, so the whole form of the verb is the answer.
 static void refuse_number(parser *in, const verb_info *verb) {
     text form = {0};
     put_verb_form(&form, verb);
@@ -286,7 +265,8 @@ static void read_options(parser *in, const verb_info *verb, step *out) {
             continue;
         }
         place where = here(in);
-        if (find_keyword(&words, peek(in, 0)->text) < 0 && at_result(in)) {
+        if (find_keyword(&words, peek(in, 0)->text) < 0 && peek(in, 0)->kind == TOKEN_WORD &&
+            find_keyword(result_words(), peek(in, 0)->text) >= 0) {
             fail_expected(in, "'->' before the result");
         }
         if (at_number(in)) {
@@ -311,7 +291,7 @@ static void read_verdict(parser *in, step *out) {
     static const char *const options[] = {"added=", "count=", "as="};
     static const word_list words = WORDS("option", options);
     out->verdict.checked = true;
-    out->verdict.result = read_result(in);
+    out->verdict.result = (stashsim_result)read_keyword(in, result_words());
     uint32_t seen = 0;
     while (!at_end(in)) {
         place where = here(in);

@@ -4,12 +4,6 @@
 // Even numbers are off.
 static const char *const switches[] = {"off", "on", "false", "true", "no", "yes", "0", "1"};
 static const word_list switch_words = WORDS("value", switches);
-static const char *const replications[] = {"delta", "rpc"};
-static const word_list replication_words = WORDS("kind of replication", replications);
-static const char *const saves[] = {"together", "apart"};
-static const word_list save_words = WORDS("way of saving", saves);
-static const char *const loads[] = {"replace", "conserve"};
-static const word_list load_words = WORDS("way of loading", loads);
 
 static uint64_t read_value(parser *in, const setting *field) {
     switch (field->form) {
@@ -17,12 +11,8 @@ static uint64_t read_value(parser *in, const setting *field) {
         return read_unsigned(in, field->min, field->max);
     case SETTING_SWITCH:
         return read_keyword(in, &switch_words) % 2 == 1;
-    case SETTING_REPLICATION:
-        return read_keyword(in, &replication_words) == 1;
-    case SETTING_SAVES:
-        return read_keyword(in, &save_words) == 1;
-    case SETTING_LOADS:
-        return read_keyword(in, &load_words) == 1;
+    case SETTING_CHOICE:
+        return read_keyword(in, field->choices) == 1;
     case SETTING_LIFETIME:
         in->pickup_lifetime = read_duration(in);
         return 0;

@@ -45,19 +45,13 @@ static void put_trait(printer *to, const stashsim_command *command) {
 }
 
 static void put_preset(printer *to, int64_t preset) {
-    if (preset >= 0 && preset < to->world->presets.count) {
-        print_name(to->out, to->world->presets.at[preset].name);
-    } else {
-        text_printf(to->out, "?%" PRId64, preset);
-    }
+    bool is_declared = preset >= 0 && preset < to->world->presets.count;
+    put_name_or_number(to, is_declared ? to->world->presets.at[preset].name : NULL, preset);
 }
 
 static void put_recipe(printer *to, int64_t recipe) {
-    if (recipe > 0 && recipe < to->world->recipes.count) {
-        print_name(to->out, to->world->recipes.at[recipe].name);
-    } else {
-        text_printf(to->out, "?%" PRId64, recipe);
-    }
+    bool is_declared = recipe > 0 && recipe < to->world->recipes.count;
+    put_name_or_number(to, is_declared ? to->world->recipes.at[recipe].name : NULL, recipe);
 }
 
 static void put_bytes(printer *to, const char *before, const step *source) {

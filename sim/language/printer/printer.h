@@ -23,6 +23,7 @@ typedef struct printer {
 // values.c. These put no space. A number that names nothing prints as ?N.
 void put_quoted(text *out, const char *string);
 void put_decimal(text *out, int64_t value, uint32_t decimals);
+void put_name_or_number(printer *to, const char *name, int64_t number);
 void put_item(printer *to, uint32_t item);
 void put_player(printer *to, int64_t player, const char *word_for_zero);
 void put_holder(printer *to, uint32_t holder);

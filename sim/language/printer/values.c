@@ -43,7 +43,7 @@ void print_thousandths(text *out, int64_t value) {
     put_decimal(out, value, 3);
 }
 
-static void put_name_or_number(printer *to, const char *name, int64_t number) {
+void put_name_or_number(printer *to, const char *name, int64_t number) {
     if (name != NULL) {
         print_name(to->out, name);
     } else {
@@ -208,14 +208,8 @@ void put_setting(printer *to, const setting *field, uint64_t value) {
     case SETTING_SWITCH:
         text_put(to->out, value ? "on" : "off");
         break;
-    case SETTING_REPLICATION:
-        text_put(to->out, value ? "rpc" : "delta");
-        break;
-    case SETTING_SAVES:
-        text_put(to->out, value ? "apart" : "together");
-        break;
-    case SETTING_LOADS:
-        text_put(to->out, value ? "conserve" : "replace");
+    case SETTING_CHOICE:
+        put_word(to, field->choices, (int64_t)value);
         break;
     case SETTING_LIFETIME:
         put_duration(to, (uint32_t)value);

@@ -57,7 +57,7 @@ static bool check_option(const char *given, const char *const *taken, text *erro
 bool check_game_options(text *error) {
     const stashsim_game *game = installed_target()->game;
     if (game == NULL && option_count > 0) {
-        text_put(error, "--option is passed to a game, and there is none; is --game missing?\n");
+        text_put(error, "--option is passed to a game, and there is none; is --game or --exec missing?\n");
         return false;
     }
     bool all_taken = true;

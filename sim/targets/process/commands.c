@@ -1,5 +1,5 @@
 // Commands and results as words.
-#include "sim/language/language.h"
+#include "sim/language/words.h"
 #include "sim/targets/process/session.h"
 
 // By the bit of stashsim_command.flags.
@@ -73,9 +73,5 @@ void hear_command(const session *self, stashsim_command *out) {
 }
 
 stashsim_result hear_result(void) {
-    static const char *names[RESULT_COUNT];
-    for (uint32_t result = 0; names[RESULT_COUNT - 1] == NULL; result++) {
-        names[result] = result_name((stashsim_result)result);
-    }
-    return (stashsim_result)hear_one_of("result", names, RESULT_COUNT);
+    return (stashsim_result)hear_one_of("result", result_words()->at, RESULT_COUNT);
 }

@@ -81,12 +81,16 @@ void hear_declaration(const char *kind) {
     }
     if (strcmp(kind, "name") == 0) {
         introduced.game.name = target->name = hear_kept();
-    } else if (strcmp(kind, "world") == 0 || strcmp(kind, "without") == 0) {
-        *(kind[1] == 'o' ? &introduced.game.world : &introduced.game.without) = hear_kept();
+    } else if (strcmp(kind, "world") == 0) {
+        introduced.game.world = hear_kept();
+    } else if (strcmp(kind, "without") == 0) {
+        introduced.game.without = hear_kept();
     } else if (strcmp(kind, "transport") == 0) {
         target->transport = hear_one_of("transport", (const char *const[]){"datagrams", "stream"}, 2);
-    } else if (strcmp(kind, "verbs") == 0 || strcmp(kind, "requests") == 0) {
-        *(kind[0] == 'v' ? &target->verbs : &target->requests) = hear_verbs();
+    } else if (strcmp(kind, "verbs") == 0) {
+        target->verbs = hear_verbs();
+    } else if (strcmp(kind, "requests") == 0) {
+        target->requests = hear_verbs();
     } else if (strcmp(kind, "verb") == 0) {
         hear_game_verb();
     } else if (strcmp(kind, "has") == 0) {
