@@ -2,16 +2,8 @@
 #ifndef SIM_CAMPAIGN_EXAMINATION_CONTRACT_H
 #define SIM_CAMPAIGN_EXAMINATION_CONTRACT_H
 
-#include "sim/support/text.h"
+#include "sim/campaign/examination/flaw.h"
 #include "stashsim/target.h"
-
-// The first thing found wrong. It holds no pointer, so that it can cross between processes.
-typedef struct flaw {
-    char topic[16]; // empty if there is none
-    char message[900];
-} flaw;
-
-PRINTF_LIKE(3, 4) void note_flaw(flaw *first, const char *topic, const char *format, ...);
 
 // Of players' requests in the latest run.
 typedef struct request_counts {
