@@ -67,8 +67,8 @@ typedef enum stashsim_verb {
     // A target reports these two as commands of the server's.
     STASHSIM_FINISH, // player, holder; value is the timed recipe whose time has come
     STASHSIM_EMPTY,  // holder is a hand; player is set if its drops count against their budget
-    STASHSIM_FIRST_GAME_VERB =
-        48 // to 63. The verbs of later releases take the numbers before and after those.
+    // To 63. The verbs of later releases take the numbers before and after those.
+    STASHSIM_FIRST_GAME_VERB = 48
 } stashsim_verb;
 
 enum {

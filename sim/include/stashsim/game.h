@@ -16,7 +16,8 @@
 #define STASHSIM_MAX_RUNTIME_TYPES 32
 #define STASHSIM_MAX_ARGUMENTS 6
 
-// The server that a game's code runs on. It lasts from `create` to `destroy`.
+// The server that a game's code runs on. It lasts from `create` to `destroy`. In later releases it may
+// gain fields at its end.
 typedef struct stashsim_server stashsim_server;
 struct stashsim_server {
     stash_world *world;

@@ -3,8 +3,9 @@
 // A target owns a server and one client for each player. They may share no state: a client learns things
 // only from the bytes that `deliver` hands it. An endpoint is STASHSIM_SERVER or a player's number.
 //
-// In later releases enums may gain values. A game's tables and stashsim_command change only with
-// STASHSIM_INTERFACE_VERSION, and earlier versions are still served.
+// In later releases enums may gain values. A game's tables, stashsim_command and stashsim_outcome change only
+// with STASHSIM_INTERFACE_VERSION, and earlier versions are still served. That number also rises when a
+// struct that a game is given gains a field, so that an earlier stashsim refuses a library that may read it.
 #ifndef STASHSIM_TARGET_H
 #define STASHSIM_TARGET_H
 
@@ -53,7 +54,7 @@ enum {
 
 // What it can take, so that random runs include it.
 enum {
-    STASHSIM_HAS_CURSORS = 1 << 0,        // inventories with `returns`
+    STASHSIM_HAS_CURSORS = 1 << 0,        // hands: inventories with `returns`
     STASHSIM_HAS_MARKS = 1 << 1,          // instance data: an add whose `trait` is STASHSIM_MARK
     STASHSIM_HAS_ROTATION = 1 << 2,       // layouts that let items turn
     STASHSIM_HAS_CONFIRMED_COPY = 1 << 3, // clients predict, and can be observed with STASHSIM_CONFIRMED

@@ -61,7 +61,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         exit(2);
     }
     words.we_wordv[0] = **argv;
-#ifdef STASHSIM_WITHOUT_GAME
+#ifdef STASHSIM_WITHOUT_GAME // for stashsim's own fuzzer, and no part of the interface
     stashsim_fuzz_start((int)words.we_wordc + 1, words.we_wordv, NULL);
 #else
     stashsim_fuzz_start((int)words.we_wordc + 1, words.we_wordv, stashsim_game_entry);

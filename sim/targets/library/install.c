@@ -92,7 +92,7 @@ static bool load_here(const char *path, text *error) {
     void *symbol = load_library_symbol(path, "stashsim_game_entry", &cause);
     if (cause != NULL) {
         text_printf(error, "%s: cannot be loaded as a library: %s%s\n", path, cause,
-                    strstr(cause, "symbol: stash_") != NULL ? "; was it built for a later release?" : "");
+                    strstr(cause, "symbol: stash") != NULL ? "; was it built for a later release?" : "");
         return false;
     }
     if (symbol == NULL) {
