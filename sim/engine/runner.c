@@ -13,7 +13,11 @@ runner *runner_create(const target_table *target, const oracle_def *const *oracl
 }
 
 runner *runner_create_like(const runner *other) {
-    runner *run = runner_create(&other->facts.target, other->oracles.oracles);
+    return runner_create_judging_like(&other->facts.target, other);
+}
+
+runner *runner_create_judging_like(const target_table *target, const runner *other) {
+    runner *run = runner_create(target, other->oracles.oracles);
     ARRAY_ASSIGN(run->skips, other->skips.at, other->skips.count);
     return run;
 }

@@ -73,6 +73,8 @@ typedef struct run_options {
 struct oracle_def;
 runner *runner_create(const target_table *target, const struct oracle_def *const *oracles);
 runner *runner_create_like(const runner *other);
+// With its oracles and skipped checks, but another target.
+runner *runner_create_judging_like(const target_table *target, const runner *other);
 const target_table *runner_target(const runner *run);
 void runner_destroy(runner *run);
 // From now on that check never fails a run, or with "" none of the oracle's. A runner made like it does the

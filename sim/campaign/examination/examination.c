@@ -3,7 +3,6 @@
 #include <time.h>
 
 #include "sim/language/language.h"
-#include "sim/oracles/all.h"
 #include "sim/os/system.h"
 #include "sim/targets/library/install.h"
 #include "sim/targets/library/served.h"
@@ -37,10 +36,10 @@ static bool has_own_process(void) {
     return installed_target()->start_afresh != NULL;
 }
 
-static runner *runner_on(const stashsim_target *library) {
+static runner *runner_on(const examiner *self, const stashsim_target *library) {
     target_table table = serve_target(library);
     table.game = installed_target()->game;
-    return runner_create(&table, all_oracles);
+    return runner_create_judging_like(&table, self->triage.invocation->run);
 }
 
 static bool is_request(uint32_t verb) {
@@ -202,7 +201,7 @@ static void examine_plain_run(examiner *self) {
     }
     script steps = {{next_plain_step},      &self->first, &self->counts, choose_request(&world), 0,
                     world.inventories.count};
-    isolated_job job = {.run = runner_on(check_calls_to(examined(), &self->first, &self->counts, true)),
+    isolated_job job = {.run = runner_on(self, check_calls_to(examined(), &self->first, &self->counts, true)),
                         .world = &world,
                         .more = &steps.source,
                         .options = {.every_tick = true, .transcript = &whole},
@@ -229,7 +228,7 @@ static void examine_plain_run(examiner *self) {
 
 // From the seed in hand on. What the oracles find here is a bug of the game's, and left to `fuzz`.
 static uint64_t run_seeds(examiner *self, const stashsim_target *target, bool every_tick) {
-    runner *run = runner_on(target);
+    runner *run = runner_on(self, target);
     generator *maker = self->triage.invocation->generator;
     run_options options = {
         .every_tick = every_tick, .until_tick = TICKS_PER_SEED, .position = isolation_position()};

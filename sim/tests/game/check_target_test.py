@@ -110,6 +110,9 @@ class StreamTest(GameTest):
                 self.assertIn(failure["replay"], printed)
                 self.assertIn(failure["oracle"] + "/", self.shell(1, failure["replay"]).stdout)
 
+    def test_it_leaves_out_the_checks_of_skip(self):
+        self.check(0, "overfills", "--skip", "conservation,structure")
+
     def test_it_goes_on_past_a_known_bug(self):
         for mistake, oracle in [("asserts", "crash"), ("overfills", "conservation")]:
             self.check(1, mistake)
