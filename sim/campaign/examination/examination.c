@@ -3,7 +3,6 @@
 #include <time.h>
 
 #include "sim/language/language.h"
-#include "sim/oracles/all.h"
 #include "sim/os/system.h"
 #include "sim/targets/library/install.h"
 #include "sim/targets/library/served.h"
@@ -37,10 +36,10 @@ static bool has_own_process(void) {
     return installed_target()->start_afresh != NULL;
 }
 
-static runner *runner_on(const stashsim_target *library) {
+static runner *runner_on(const examiner *self, const stashsim_target *library) {
     target_table table = serve_target(library);
     table.game = installed_target()->game;
-    return runner_create(&table, all_oracles);
+    return runner_create_judging_like(&table, self->triage.invocation->run);
 }
 
 static bool is_request(uint32_t verb) {
@@ -160,10 +159,6 @@ static void explain(flaw *first, request_counts counts, const failure *found) {
     }
 }
 
-static bool is_death(const failure *how) {
-    return how->oracle == ORACLE_CRASH || how->oracle == ORACLE_HANG;
-}
-
 static void report_plain_failure(examiner *self, const scenario *whole, const run_result *result) {
     invocation *context = self->triage.invocation;
     const failure *how = &result->failure;
@@ -206,7 +201,7 @@ static void examine_plain_run(examiner *self) {
     }
     script steps = {{next_plain_step},      &self->first, &self->counts, choose_request(&world), 0,
                     world.inventories.count};
-    isolated_job job = {.run = runner_on(check_calls_to(examined(), &self->first, &self->counts, true)),
+    isolated_job job = {.run = runner_on(self, check_calls_to(examined(), &self->first, &self->counts, true)),
                         .world = &world,
                         .more = &steps.source,
                         .options = {.every_tick = true, .transcript = &whole},
@@ -233,7 +228,7 @@ static void examine_plain_run(examiner *self) {
 
 // From the seed in hand on. What the oracles find here is a bug of the game's, and left to `fuzz`.
 static uint64_t run_seeds(examiner *self, const stashsim_target *target, bool every_tick) {
-    runner *run = runner_on(target);
+    runner *run = runner_on(self, target);
     generator *maker = self->triage.invocation->generator;
     run_options options = {
         .every_tick = every_tick, .until_tick = TICKS_PER_SEED, .position = isolation_position()};
@@ -244,12 +239,12 @@ static uint64_t run_seeds(examiner *self, const stashsim_target *target, bool ev
             const scenario *world = generator_start_seed(maker, self->seed);
             runner_run(run, world, generator_steps(maker), &options, &result);
         }
-        if (result.failure.failed && is_death(&result.failure) && has_own_process() &&
+        if (is_death(&result.failure) && has_own_process() &&
             strcmp(result.failure.check, "interface") != 0) {
             self->death = result.failure;
             break;
         }
-        if (result.failure.failed && is_death(&result.failure)) { // it misused the host, and lived
+        if (is_death(&result.failure)) { // it misused the host, and lived
             note_flaw(&self->first, "interface", "%s", result.failure.message);
         }
         digest += result.digest;
