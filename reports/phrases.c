@@ -168,6 +168,9 @@ static const char *seeds_phrase(record *scratch, const record *source) {
         return NULL;
     }
     const char *count = source->seeds > 0 ? grouped(scratch, source->seeds) : NULL;
+    if (source->shards == 0 && source->runs < source->seeds) {
+        count = joined(scratch, grouped(scratch, source->runs), " of ", count);
+    }
     const char *phrase = source->seeds == 1
                              ? source->first_seed
                              : joined(scratch, count, " ", joined(scratch, "from", " ", source->first_seed));
@@ -265,8 +268,9 @@ fact_list summary_facts(record *scratch, const record *source) {
     add_fact(scratch, &facts, "traffic",
              joined(scratch, up, ", ", traffic_phrase(scratch, &source->traffic.down, "down")));
     add_fact(scratch, &facts, "probes", probes_phrase(scratch, source));
-    add_fact(scratch, &facts, "skipped",
-             listed_with(scratch, &source->skipped_oracles, "(oracles that this target doesn't allow)"));
+    add_fact(
+        scratch, &facts, "skipped",
+        listed_with(scratch, &source->skipped_oracles, "(oracles that need more than the target declares)"));
     add_fact(scratch, &facts, "left out", listed_with(scratch, &source->skipped_checks, "(by --skip)"));
     for (uint32_t i = 0; i < source->unchecked.count; i++) {
         add_fact(scratch, &facts, "unchecked", source->unchecked.at[i]);

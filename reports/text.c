@@ -166,9 +166,17 @@ static void write_verbs(const terminal *to, const record *source) {
 
 static void write_totals(const terminal *to, const record *source) {
     fact_list facts = summary_facts(to->scratch, source);
+    // What is unchecked matters most when a campaign passes. Elsewhere it would bury the result.
+    bool is_brief = source->unchecked.count > 0 && (source->first_seed == NULL || source->runs < 2 ||
+                                                    source->cases.count > 0 || source->failures.count > 0);
     for (uint32_t i = 0; i < facts.count; i++) {
-        write_wrapped(to, facts.at[i].label, 10, facts.at[i].value);
+        const char *label = facts.at[i].label;
+        if (!is_brief || (strcmp(label, "skipped") != 0 && strcmp(label, "unchecked") != 0)) {
+            write_wrapped(to, label, 10, facts.at[i].value);
+        }
     }
+    write_labelled(to, STYLE_DIM, "unchecked", 10,
+                   is_brief ? "what the adapter doesn't declare; the report lists it" : NULL);
     for (uint32_t i = 0; i < source->known.count; i++) {
         write_labelled(to, STYLE_WARNING, "known", 10, known_phrase(to->scratch, &source->known.at[i]));
     }

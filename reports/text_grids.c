@@ -215,13 +215,19 @@ static const char *holder_difference(const drawing *self) {
     return client->data != server->data ? "has other settings or traits for it" : NULL;
 }
 
-// The failure's player if they have or are owed the holder, and otherwise the first who has it.
+static bool is_subject_of_player(const timeline *source, uint32_t holder) {
+    return source->player != 0 && source->has_holder && source->holder == holder;
+}
+
+// The failure's player if they have or are owed the holder, and otherwise the first who has it. Where the
+// failure names both, another's view would be taken for theirs.
 const timeline_frame *choose_client(const timeline *source, uint32_t holder) {
     const timeline_frame *named = last_frame(source, source->player, holder);
     if (source->player != 0 && (named->present || named->differs)) {
         return named;
     }
-    for (uint32_t player = 1; player < source->endpoints.count; player++) {
+    for (uint32_t player = 1; player < source->endpoints.count && !is_subject_of_player(source, holder);
+         player++) {
         if (last_frame(source, player, holder)->present) {
             return last_frame(source, player, holder);
         }
@@ -247,6 +253,11 @@ void write_holder(const terminal *to, const timeline *source, uint32_t holder, c
         draw_grids(&self);
     } else if (!differs) {
         list_stacks(&self, self.server);
+    }
+    if (self.client == NULL && self.server->present && is_subject_of_player(source, holder)) {
+        fprintf(to->out, "%*s", self.indent, "");
+        paint(to, NULL, joined(to->scratch, endpoint_name(source, source->player), " ", "has no copy of it"));
+        fputc('\n', to->out);
     }
     if (differs) {
         const char *difference = holder_difference(&self);

@@ -2,11 +2,20 @@
 # Tests the game that game.sh describes, here or on any CI server. Copy this file as it is.
 #
 #   ./ci.sh [FUZZ FLAGS]        builds, runs scenarios/, reproducers/ and known/, and fuzzes: ./ci.sh --time 10m
-#   ./ci.sh install             gets the game's packages, and the stashsim that stashsim.pin names
+#   ./ci.sh install             gets the game's packages, and stashsim: as stashsim.pin says, or from a .deb here
 #   ./ci.sh shard I/N FLAGS     fuzzes one shard of what has been built
 #   ./ci.sh merge               joins the shards in stashsim-out/nightly
 set -eu
 cd "$(dirname "$0")"
+
+for word in "$@"; do
+    case $word in -h | --help)
+        sed -n '2,/^set /s/^# \{0,1\}//p' "${0##*/}"
+        printf '\n%s\n' "For the FUZZ FLAGS, see: stashsim fuzz --help"
+        exit 0
+        ;;
+    esac
+done
 
 die() {
     echo "ci.sh: $*" >&2
@@ -63,7 +72,26 @@ LINE
     cmake --build "$scratch/build" --parallel "$(nproc)"
     rm -rf .stashsim
     cmake --install "$scratch/build" --prefix "$PWD/.stashsim" >/dev/null
-    cp stashsim.pin .stashsim/pin
+}
+
+# Unpacked like a build, so that it needs no root and replaces no other stashsim.
+unpack_stashsim() {
+    [ $# -eq 1 ] || die "there are several packages of stashsim here; keep one of $*"
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    dpkg-deb --extract "$1" "$scratch" || die "cannot unpack $1"
+    [ -e "$scratch/usr/bin/stashsim" ] || die "$1 has no stashsim in it"
+    rm -rf .stashsim
+    mv "$scratch/usr" .stashsim
+}
+
+# Tells one stashsim from another. It is empty if this folder asks for none.
+wanted_stashsim() {
+    if [ -e stashsim.pin ]; then cat stashsim.pin; else cksum stashsim*.deb 2>/dev/null || :; fi
+}
+
+has_wanted_stashsim() {
+    wanted_stashsim | cmp -s - .stashsim/pin
 }
 
 # Each step runs whatever the last one found, and the worst status is the script's.
@@ -96,25 +124,33 @@ hide_from_github() {
 find_planted_bug() {
     hide_from_github
     out=stashsim-out/${planted#*=} result=0
-    with_game fuzz --option "$planted" --seed 1 --seeds 1000 --out "$out" || result=$?
+    echo "Last, a check that stashsim finds the bug that game.sh plants with --option $planted."
+    printed=$(with_game fuzz --option "$planted" --seed 1 --seeds 1000 --out "$out" 2>&1) || result=$?
     rm -f "$out/junit.xml"
-    [ $result -eq 1 ] || die "the bug behind --option $planted, which game.sh names, wasn't found"
-    echo "All is well: that failure was the bug behind --option $planted, found and shrunk."
+    if [ $result -ne 1 ]; then
+        printf '%s\n' "$printed"
+        die "the bug behind --option $planted, which game.sh names, wasn't found"
+    fi
+    printf '%s\n' "$printed" | sed -nE 's/^ *(reproducer|report) +/  /p'
+    echo "All is well: it was found and shrunk."
 }
 
 if [ "${1:-}" = install ]; then
     # shellcheck disable=SC2086
     install_packages $packages
-    if [ -e stashsim.pin ]; then
+    if [ -e stashsim.pin ] || [ -n "$(wanted_stashsim)" ]; then
         install_packages libjansson-dev libcsv-dev
-        cmp -s stashsim.pin .stashsim/pin || build_stashsim
+        if ! has_wanted_stashsim; then
+            if [ -e stashsim.pin ]; then build_stashsim; else unpack_stashsim stashsim*.deb; fi
+            wanted_stashsim >.stashsim/pin
+        fi
     fi
 fi
-if cmp -s stashsim.pin .stashsim/pin; then
+if has_wanted_stashsim; then
     PATH=$PWD/.stashsim/bin:$PATH
 fi
 command -v stashsim >/dev/null ||
-    die "stashsim isn't installed; write its Git URL and a commit in stashsim.pin, and run ./ci.sh install"
+    die "stashsim isn't installed; put its .deb beside ci.sh, or a Git URL and a commit in stashsim.pin, and run ./ci.sh install"
 
 case ${1:-} in
 install) stashsim --version ;;
@@ -132,6 +168,7 @@ merge)
     trap 'die "the build in game.sh failed"' EXIT
     build
     trap - EXIT
+    with_game fuzz --version >/dev/null # starts the game, so that one which can't start says so once
     if [ "$own_inventory" = yes ]; then in_world check-target --out stashsim-out/check; fi
     if has_scenarios scenarios; then step with_game run scenarios --strict --seeds 20 --out stashsim-out/scenarios; fi
     for folder in reproducers known; do # not --strict: once its bug is fixed, a reproducer may well get a warning

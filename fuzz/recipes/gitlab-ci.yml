@@ -20,7 +20,7 @@ variables:
 .stashsim-test:
   extends: .stashsim
   cache:
-    key: stashsim-ubuntu-24.04 # ci.sh builds again if the pin has changed
+    key: stashsim-ubuntu-24.04 # ci.sh installs again if the pin or the .deb has changed
     paths: [$STASHSIM_FOLDER/.stashsim]
     when: always
   script:

@@ -6,6 +6,7 @@
 #include "sim/campaign/cause.h"
 #include "sim/campaign/harm.h"
 #include "sim/campaign/recording/recording.h"
+#include "sim/campaign/scenario_files.h"
 #include "sim/campaign/trigger.h"
 #include "sim/language/language.h"
 #include "sim/search/shrinker/shrinker.h"
@@ -32,6 +33,10 @@ record_failure describe_failure(invocation *self, const subject *what, const sce
     return report;
 }
 
+static const char *origin_mark(const invocation *self) {
+    return runner_target(self->run)->game != NULL ? FOUND_IN_A_GAME : "";
+}
+
 void print_transcript(text *out, const invocation *self, const subject *what, const scenario *transcript) {
     text comment = {0};
     scenario shown = *transcript;
@@ -43,7 +48,7 @@ void print_transcript(text *out, const invocation *self, const subject *what, co
     if (self->record.stopped_at > 0) {
         text_printf(&comment, " as far as tick %" PRIu64, self->record.stopped_at);
     }
-    text_printf(&comment, ", at revision %s.", self->record.revision);
+    text_printf(&comment, ", at revision %s%s.", self->record.revision, origin_mark(self));
     shown.comment = what->kind == SUBJECT_SCENARIO ? transcript->comment : comment.bytes;
     scenario_print(out, &shown);
     text_free(&comment);
@@ -95,9 +100,14 @@ static bool takes_shortcut(void *user, const scenario *best, const failure *how)
     return state->found->was_cut_short;
 }
 
-static const char *keep_printed(record *owner, const scenario *source) {
+static const char *print_reproducer(invocation *self, const scenario *source) {
+    record *owner = &self->record;
+    scenario shown = *source;
+    if (shown.comment != NULL && strstr(shown.comment, FOUND_IN_A_GAME) == NULL) {
+        shown.comment = record_printf(owner, "%s%s", shown.comment, origin_mark(self));
+    }
     text printed = {0};
-    scenario_print(&printed, source);
+    scenario_print(&printed, &shown);
     const char *kept = record_keep(owner, text_string(&printed));
     text_free(&printed);
     return kept;
@@ -149,7 +159,7 @@ static finding shrink_until(invocation *self, const subject *what, const scenari
     found.report.line = 0;
     found.report.whole_run = whole_run;
     found.report.detail = explain_ending(ending);
-    found.report.reproducer = keep_printed(owner, &best->scenario);
+    found.report.reproducer = print_reproducer(self, &best->scenario);
     found.report.cause = best->cause;
     found.stem = subject_stem(self, what, oracle_name(best->how.oracle));
     for (size_t i = 0; i < COUNT_OF(chain); i++) {

@@ -214,6 +214,7 @@ bool run_suite(invocation *self, const record_strings *paths, const suite_option
     for (uint32_t i = 0; i < paths->count && !is_stopping(); i++) {
         state.files[i] = (subject){.kind = SUBJECT_SCENARIO, .path = paths->at[i]};
         loaded = load_scenario_file(&state.files[i].scenario, paths->at[i]) && loaded;
+        warn_if_found_in_game(&self->record, &state.files[i].scenario);
         state.own_seeds[i] = state.files[i].scenario.settings.seed;
     }
     if (loaded && paths->count > 0) {

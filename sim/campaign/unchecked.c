@@ -53,8 +53,8 @@ static void describe_rules(record *out, const target_table *target) {
     }
     if (names.length > 0) {
         record_add_string(out, &out->unchecked,
-                          record_printf(out, "%s: declare those that the game has of %s", names.bytes,
-                                        as_the_game_spells(declarations.bytes)));
+                          record_printf(out, "%s: if the game enforces one, have the adapter declare it (%s)",
+                                        names.bytes, as_the_game_spells(declarations.bytes)));
     }
     text_free(&names);
     text_free(&declarations);
@@ -68,24 +68,25 @@ void describe_unchecked(record *out, const target_table *target) {
     describe_rules(out, target);
     for (const gap *each = others; each < others + COUNT_OF(others); each++) {
         if (is_open(each, target)) {
-            record_add_string(
-                out, &out->unchecked,
-                record_printf(out, "%s: declare %s", each->what, as_the_game_spells(each->declaration)));
+            record_add_string(out, &out->unchecked,
+                              record_printf(out, "%s: have the adapter declare %s", each->what,
+                                            as_the_game_spells(each->declaration)));
         }
     }
     const struct {
         bool applies;
         const char *sentence;
-    } last[] = {{!target_can(target, HAS_INTERFACE_2),
-                 "all that interface 2 adds: rebuild the game with this release's headers"},
-                {!(library->verbs & VERB(RESTART)),
-                 "saves and crashes: add STASHSIM_CHECKPOINT and STASHSIM_RESTART to `verbs`"},
-                {(library->verbs & (VERB(RESTART) | VERB(LOAD))) && library->disk_faults == 0,
-                 "failed, torn and late writes: save through the host's disk, and set `disk_faults`"},
-                {target_can(target, LIBERTY(PREDICT_IN_PLACE)),
-                 "a client's view before it is at rest: declare STASHSIM_HAS_CONFIRMED_COPY"},
-                {target->idle == NULL && !target_can(target, ON_STREAM),
-                 "convergence while a link is faulty: give `idle`"}};
+    } last[] = {
+        {!target_can(target, HAS_INTERFACE_2),
+         "all that interface 2 adds: rebuild the game with this release's headers"},
+        {!(library->verbs & VERB(RESTART)),
+         "saves and crashes: add STASHSIM_CHECKPOINT and STASHSIM_RESTART to the adapter's `verbs`"},
+        {(library->verbs & (VERB(RESTART) | VERB(LOAD))) && library->disk_faults == 0,
+         "failed, torn and late writes: save through the host's disk, and set `disk_faults`"},
+        {target_can(target, LIBERTY(PREDICT_IN_PLACE)),
+         "a client's view before it is at rest: have the adapter declare STASHSIM_HAS_CONFIRMED_COPY"},
+        {target->idle == NULL && !target_can(target, ON_STREAM),
+         "convergence while a link is faulty: give the adapter an `idle` function"}};
     for (size_t i = 0; i < COUNT_OF(last); i++) {
         if (last[i].applies) {
             record_add_string(out, &out->unchecked, as_the_game_spells(last[i].sentence));

@@ -36,10 +36,12 @@ static void print_advice(const invocation *self, const stashsim_target *target) 
     print_lines("warning", &self->record.warnings);
     print_lines("unchecked", &self->record.unchecked);
     if (target->tick != NULL && target->idle == NULL) {
-        (void)puts("hint     with `idle`, a settle ends sooner");
+        (void)puts("hint     runs are faster if the adapter has `idle`, which says that a link has nothing "
+                   "left to send");
     }
     if (target->tick != NULL && target->wake == NULL) {
-        (void)puts("hint     with `wake`, ticks without work are skipped");
+        (void)puts(
+            "hint     runs are faster if the adapter has `wake`, which names the next tick that has work");
     }
 }
 
@@ -67,7 +69,7 @@ static int examine(invocation *self, examiner *state) {
     }
     (void)printf("FAILED   %s: ", first->topic);
     write_escaped(stdout, first->message, ESCAPE_LINE);
-    (void)puts(".");
+    (void)puts(has_suffix(first->message, ".") ? "" : ".");
     return STATUS_FAILED;
 }
 

@@ -38,6 +38,7 @@ int command_explore(invocation *self, const command_line *line) {
     subject what = {.kind = SUBJECT_SCENARIO, .path = line->operands[0]};
     int status = STATUS_BAD_USAGE;
     if (load_scenario_file(&what.scenario, what.path)) {
+        warn_if_found_in_game(&self->record, &what.scenario);
         what.scenario.settings.seed += flags[FLAG_SEED].number;
         explore(self, &what,
                 &(exploration_options){

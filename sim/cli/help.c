@@ -22,7 +22,7 @@ void print_overview(const char *program) {
     }
     (void)printf(
         "\n`%s COMMAND --help` lists a command's flags, and `%s --version` the revision.\n"
-        "Exit status: 0 all held, 1 a check failed, 2 bad usage, input or output, 130 interrupted.\n",
+        "Exit status: 0 all passed, 1 a check failed, 2 bad usage, input or output, 130 interrupted.\n",
         program, program);
 }
 
@@ -34,7 +34,9 @@ static void print_verbs(void) {
         }
         width += printf(" %s", generator_verb_name(i));
     }
-    (void)putchar('\n');
+    (void)puts("\n\nSome are planned series of steps. In pursuits, several verbs follow one stack. In "
+               "ambushes, a hook\n"
+               "upsets a command. In upheavals, a disconnect, death or restart comes at a bad moment.");
 }
 
 void print_command_help(const char *program, const command *which) {

@@ -5,6 +5,7 @@
 #include "sim/campaign/illustration.h"
 #include "sim/campaign/publish.h"
 #include "sim/campaign/recording/recording.h"
+#include "sim/campaign/scenario_files.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/operand.h"
 #include "sim/cli/origin.h"
@@ -61,6 +62,7 @@ static bool run_operand(invocation *self, const command_line *line, single_run *
     if (!load_subject(&run->what, line)) {
         return false;
     }
+    warn_if_found_in_game(&self->record, &run->what.scenario);
     isolated_job job = subject_job(self, &run->what);
     if (!start_trace(self, line, &job)) {
         return false;
@@ -173,7 +175,7 @@ static int shrink_run(invocation *self, const command_line *line, const single_r
     }
     if (!how->failed) {
         return complain("%s does not fail, so there is nothing to shrink; does it need the campaign's flags, "
-                        "such as --plant?",
+                        "such as --exec, --game or --plant?",
                         line->operands[0]);
     }
     if (how->oracle == ORACLE_EXPECTATION) {

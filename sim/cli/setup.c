@@ -133,6 +133,7 @@ static bool load_inputs(setup *inputs, record *owner, const command_line *line) 
         if (!load_scenario_file(&inputs->world, world)) {
             return false;
         }
+        warn_if_found_in_game(owner, &inputs->world);
         inputs->generator.world = &inputs->world;
         inputs->generator.keep_steps = world_flag == FLAG_FROM;
         note_input(owner, world_flag, world, &inputs->world);
@@ -217,6 +218,9 @@ bool setup_begin(setup *inputs, invocation *self, const command_line *line) {
         return false;
     }
     begin_record(self, line);
+    if (strcmp(self->record.command, "merge") != 0) {
+        warn_if_folder_has_game(&self->record);
+    }
     publish_if_given_up(self);
     generator_options *options = &inputs->generator;
     *options = (generator_options){.players = (uint32_t)flags[FLAG_PLAYERS].number,

@@ -278,19 +278,26 @@ static void report(const conservation *self, const run_facts *facts, const trans
                        : 0;
     }
     bool is_of_games_data = of_item == 0 && facts->target.game != NULL && facts->target.library != NULL;
-    uint16_t holder = entry->holder != STASHSIM_NOWHERE ? entry->holder : done->command.holder;
-    report_failure(
-        facts, ORACLE_CONSERVATION, surplus > 0 ? "surplus" : "deficit",
-        (failure_subject){done->command.who, holder, entry->item},
-        "%" PRId64 " %s%s %s in %s: %s changed the world's total by %+" PRId64
-        ", and should have by %+" PRId64 "%s",
-        surplus > 0 ? surplus : -surplus, item_words(facts, entry->item),
-        (entry->data | entry->secret) != 0 ? " with instance data" : "",
-        surplus > 0 ? "came from nowhere" : "vanished", holder_words(facts, holder),
-        transaction_words(facts, done).text, entry->found, entry->due,
+    bool is_undeclared =
+        entry->due == 0 && (done->within_game_verb || done->command.verb >= STASHSIM_FIRST_GAME_VERB);
+    const char *advice =
         is_of_games_data
-            ? as_the_game_spells("; if the game blends or wears its data, declare STASHSIM_MAY_CHANGE_DATA")
-            : "");
+            ? "; if the game blends or wears its data, have the adapter declare STASHSIM_MAY_CHANGE_DATA"
+        : is_undeclared
+            ? "; if the verb is meant to make or destroy units, it must say so by calling `declare`"
+            : "";
+    char due[32] = "leaving it alone";
+    if (entry->due != 0) {
+        (void)snprintf(due, sizeof due, "%+" PRId64, entry->due);
+    }
+    uint16_t holder = entry->holder != STASHSIM_NOWHERE ? entry->holder : done->command.holder;
+    report_failure(facts, ORACLE_CONSERVATION, surplus > 0 ? "surplus" : "deficit",
+                   (failure_subject){done->command.who, holder, entry->item},
+                   "%" PRId64 " %s%s %s in %s: %s changed the world's total by %+" PRId64 " instead of %s%s",
+                   surplus > 0 ? surplus : -surplus, item_words(facts, entry->item),
+                   (entry->data | entry->secret) != 0 ? " with instance data" : "",
+                   surplus > 0 ? "came from nowhere" : "vanished", holder_words(facts, holder),
+                   transaction_words(facts, done).text, entry->found, due, as_the_game_spells(advice));
 }
 
 // A game may run what a player has queued as they leave.

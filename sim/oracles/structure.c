@@ -36,6 +36,15 @@ static void report(const run_facts *facts, const transaction *done, const char *
                    holder_words(facts, holder), wrong, detail);
 }
 
+// A stack that a negative count has overfilled is no game's design.
+static bool involves_negative_count(const transaction *done) {
+    bool found = done->command.count < 0;
+    for (uint32_t i = 0; i < done->rows.count; i++) {
+        found |= done->rows.at[i].after.count < 0;
+    }
+    return found;
+}
+
 static void check_row(const run_facts *facts, const transaction *done, uint16_t holder,
                       const stashsim_row *row) {
     if (row->item == 0 || row->item >= facts->world->items.count) {
@@ -47,8 +56,10 @@ static void check_row(const run_facts *facts, const transaction *done, uint16_t 
     if (row->count < 1 || (row->count > facts->world->items.at[row->item].max_stack && !may_pile_up)) {
         report(facts, done, "count", holder, row,
                row->count < 1 ? "has a count below 1" : "exceeds its stack size",
-               row->count > 0 && facts->target.game != NULL && facts->target.library != NULL
-                   ? as_the_game_spells("; if the game allows that, declare STASHSIM_MAY_OVERFILL_STACKS")
+               row->count > 0 && !involves_negative_count(done) && facts->target.game != NULL &&
+                       facts->target.library != NULL
+                   ? as_the_game_spells(
+                         "; if the game allows that, have the adapter declare STASHSIM_MAY_OVERFILL_STACKS")
                    : "");
     }
     if (is_container_item(facts, row->item) && (row->key == 0 || row->count > 1)) {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -15,7 +16,8 @@
 enum {
     SAME_KEYSTROKE_US = 100000, // `timeout` signals the process and then its group
     CHILDREN_END_US = 700000,
-    ALL_ENDS_US = 1800000,
+    KEYSTROKE_ENDS_US = 1800000,
+    ALL_ENDS_US = 4800000, // nobody is waiting at a keyboard, so reports get longer
     STATUS_OF_INTERRUPT = 130
 };
 
@@ -58,10 +60,8 @@ static void on_interrupt(int number) {
     if (reasons->interrupted_us == 0) {
         reasons->interrupted_us = now;
         size_t skipped = isatty(STDERR_FILENO) ? 0 : 1;
-        if (number == SIGINT) {
-            (void)sigaction(SIGALRM, &(struct sigaction){.sa_handler = quit}, NULL);
-            set_deadline(ALL_ENDS_US);
-        }
+        (void)sigaction(SIGALRM, &(struct sigaction){.sa_handler = quit}, NULL);
+        set_deadline(number == SIGINT ? KEYSTROKE_ENDS_US : ALL_ENDS_US);
         (void)write_all(STDERR_FILENO, news + skipped, sizeof news - 1 - skipped);
     } else if (number == SIGINT && now - reasons->interrupted_us > SAME_KEYSTROKE_US) {
         quit(number);
@@ -83,6 +83,7 @@ void catch_interrupts(bool on) {
         }
     }
     if (!on && was_interrupted()) {
+        (void)fflush(stdout); // which may block
         set_deadline(0);
     }
 }

@@ -8,8 +8,9 @@
 // Call it before the first child starts. It forgets what stopped an earlier command.
 void stopping_reset(void);
 
-// While on, SIGINT, SIGTERM and SIGHUP are acknowledged and only raise a flag. After SIGINT the process still
-// ends within 2 s, and at once on a second one. SIGUSR1 is a scheduler's word that time is up.
+// While on, SIGINT, SIGTERM and SIGHUP are acknowledged and only raise a flag. The process still ends
+// within 5 s; after SIGINT within 2 s, and at once on a second one. SIGUSR1 is a scheduler's word that time
+// is up.
 void catch_interrupts(bool on);
 bool was_interrupted(void);
 bool was_told_time_is_up(void);

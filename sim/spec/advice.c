@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "sim/support/array.h"
+#include "sim/support/text.h"
 
 static bool speaks_protocol;
 
@@ -42,4 +43,20 @@ const char *as_the_game_spells(const char *advice) {
     }
     *out = '\0';
     return copy;
+}
+
+#define RUN_BY(program) "; to run such a file, write --exec \"" program " FILE\""
+
+const char *advice_on_running(const char *path) {
+    static const char *const kinds[][2] = {{".dll", RUN_BY("dotnet")}, {".exe", RUN_BY("mono")},
+                                           {".js", RUN_BY("node")},    {".mjs", RUN_BY("node")},
+                                           {".cjs", RUN_BY("node")},   {".lua", RUN_BY("lua5.4")},
+                                           {".py", RUN_BY("python3")}};
+    const char *suffix = strrchr(path, '.');
+    for (size_t i = 0; suffix != NULL && i < COUNT_OF(kinds); i++) {
+        if (same_ignoring_case(suffix, kinds[i][0])) {
+            return kinds[i][1];
+        }
+    }
+    return "";
 }

@@ -8,4 +8,7 @@ void spell_as_the_protocol(void);
 // call.
 const char *as_the_game_spells(const char *advice);
 
+// For a file that another program runs, such as a .dll, a hint that starts with "; ". Otherwise "".
+const char *advice_on_running(const char *path);
+
 #endif

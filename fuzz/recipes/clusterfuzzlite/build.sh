@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Builds the CMake target `fuzzer`, which stashsim_add_fuzzer makes, of the project beside ci.sh and stashsim.pin.
+# Builds the CMake target `fuzzer`, which stashsim_add_fuzzer makes, of the project beside ci.sh.
 set -euo pipefail
-pin=$(find . -name stashsim.pin -print -quit)
-folder=$(dirname "${pin:?the repository has no stashsim.pin}")
+pin=$(find . \( -name stashsim.pin -o -name 'stashsim*.deb' \) -print -quit)
+folder=$(dirname "${pin:?the repository has no stashsim.pin, and no .deb of stashsim}")
 
 # No secret reaches this container, so the workflow installs stashsim. Its workspace is mounted, and has $OUT in it.
 [[ ! -d $OUT/../$folder/.stashsim ]] || cp -r "$OUT/../$folder/.stashsim" "$folder"

@@ -24,6 +24,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: actions/cache@v6
+        if: hashFiles(format('{0}/stashsim.pin', env.FOLDER)) != ''
         with:
           path: ${{ env.FOLDER }}/.stashsim
           key: stashsim-ubuntu-24.04-${{ hashFiles(format('{0}/stashsim.pin', env.FOLDER)) }}

@@ -323,6 +323,8 @@ static void examine_determinism(examiner *self) {
 }
 
 const examination examinations[EXAMINATION_COUNT] = {
-    {"one add and one request: rows, ids, results and reports", examine_plain_run},
-    {"random runs with faults: separate endpoints, `idle` and `wake`", examine_random_runs},
+    {"one add and one request: the stacks shown, their ids, and the results", examine_plain_run},
+    {"random runs with faults: server and clients share nothing, and do no work while they claim to have "
+     "none",
+     examine_random_runs},
     {"the same runs again, in one process and in two", examine_determinism}};

@@ -71,5 +71,6 @@ const stashsim_game *stashsim_game_entry() {
     target.submit = submit;
     target.deliver = deliver;
     target.observe_slots = observe;
+    target.describe = [](void *, auto... message) { return print_message(message...); }; // for traces
     return &game;
 }

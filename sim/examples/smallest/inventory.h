@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <functional>
 #include <map>
@@ -24,6 +25,15 @@ struct SlotChanged {
     uint32_t bag, slot;
     Stack stack;
 };
+
+// Both are four numbers.
+inline size_t print_message(bool is_move, const uint8_t *bytes, size_t size, char *text, size_t room) {
+    int32_t fields[4] = {};
+    std::memcpy(fields, bytes, std::min(size, sizeof fields));
+    return size_t(std::snprintf(
+        text, room, is_move ? "from=%d slot=%d to=%d count=%d" : "bag=%d slot=%d item=%d count=%d", fields[0],
+        fields[1], fields[2], fields[3]));
+}
 
 struct Bag {
     std::vector<Stack> slots;

@@ -7,6 +7,7 @@
 #include "sim/os/isolation.h"
 #include "sim/os/symbols.h"
 #include "sim/search/generator/verb_list.h"
+#include "sim/spec/advice.h"
 #include "sim/spec/game_words.h"
 #include "sim/targets/library/served.h"
 #include "sim/targets/libstash/target.h"
@@ -92,7 +93,8 @@ static bool load_here(const char *path, text *error) {
     void *symbol = load_library_symbol(path, "stashsim_game_entry", &cause);
     if (cause != NULL) {
         text_printf(error, "%s: cannot be loaded as a library: %s%s\n", path, cause,
-                    strstr(cause, "symbol: stash") != NULL ? "; was it built for a later release?" : "");
+                    strstr(cause, "symbol: stash") != NULL ? "; was it built for a later release?"
+                                                           : advice_on_running(path));
         return false;
     }
     if (symbol == NULL) {
@@ -113,7 +115,8 @@ static void try_loading(void *path) {
 
 bool game_load(const char *path, bool probe, text *error) {
     if (!is_readable(path)) {
-        text_printf(error, "%s: cannot read the game's library: %s\n", path, strerror(errno));
+        text_printf(error, "%s: cannot read the game's library: %s%s\n", path, strerror(errno),
+                    advice_on_running(path));
         return false;
     }
     failure death;

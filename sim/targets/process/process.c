@@ -59,19 +59,42 @@ static const game_source *listen_for_game(uint16_t port, text *error) {
     return source;
 }
 
+static bool is_script(const char *path) {
+    FILE *file = fopen(path, "rb");
+    bool starts_so = file != NULL && getc(file) == '#';
+    if (file != NULL) {
+        (void)fclose(file);
+    }
+    return starts_so;
+}
+
+static const char *likely_cause(const char *program, game_ending how, bool has_printed) {
+    const char *how_to_run = advice_on_running(program);
+    if (how.fate == GAME_NOT_STARTED) {
+        return strchr(program, '=') != NULL ? "; to set a variable, put `env` first" : how_to_run;
+    }
+    if (how.fate == GAME_LIVES) {
+        return "";
+    }
+    if (how_to_run[0] != '\0' && how.fate == GAME_EXITED && !is_script(program)) {
+        return how_to_run; // the system handed it to a shell
+    }
+    if (command_words.count == 2 && strchr(program, '/') == NULL) { // one word, and the NULL
+        return "; if the command has more words, put them all in quotes, as in --exec \"node adapter.js\"";
+    }
+    bool has_failed = how.fate == GAME_SIGNALLED || (how.fate == GAME_EXITED && how.number != 0);
+    return !has_failed   ? ", and never spoke to stashsim; does it call its kit's `run`?"
+           : has_printed ? " as it started, and printed:"
+                         : " as it started";
+}
+
 static void explain_failed_start(text *error) {
     game_ending how;
     const char *trouble = conversation_trouble(&how);
     const char *program = command_words.count > 0 ? command_words.at[0] : "--listen";
-    const char *hint = "";
-    if (how.fate == GAME_NOT_STARTED) {
-        hint = strchr(program, '=') != NULL ? "; to set a variable, put `env` first" : "";
-    } else if (how.fate != GAME_LIVES) {
-        hint = ", before it had said what it has; does it call its kit's `run`?";
-    }
     text log = {0};
     take_log(&log);
-    text_printf(error, "%s: %s%s\n%s", program, trouble, hint,
+    text_printf(error, "%s: %s%s\n%s", program, trouble, likely_cause(program, how, log.length > 0),
                 last_lines(text_string(&log), LOG_LINES_SHOWN));
     text_free(&log);
 }

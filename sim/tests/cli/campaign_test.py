@@ -1,4 +1,5 @@
 """`fuzz` and `merge`."""
+import contextlib
 import json
 import os
 import pty
@@ -103,6 +104,16 @@ class Mishaps(ProgramTest):
             self.assertEqual((process.returncode, summary["interrupted"], summary["failed"]), (130, True, 0))
             self.assertEqual(summary, self.saved_summary())
             ElementTree.parse(self.out / "junit.xml")
+
+    def test_sigterm_ends_a_command_whose_output_nobody_reads(self):
+        process = self.start("replay", 1, "--actions", 5000, "--trace")
+        process.stdout.readline()
+        with open(f"/proc/{process.pid}/fd/1", "wb", buffering=0) as pipe, contextlib.suppress(BlockingIOError):
+            os.set_blocking(pipe.fileno(), False)
+            while True:
+                os.write(pipe.fileno(), b".")
+        process.terminate()
+        self.assertEqual(process.wait(timeout=60), 130)
 
     def test_a_finding_survives_kill_9(self):
         process = self.start("fuzz", "--seed", 1, "--time", "1h", "--keep-going", *PLANT)

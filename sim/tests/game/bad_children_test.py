@@ -19,11 +19,15 @@ def script(lines):
 class StartTest(ProcessTest):
     def test_each_is_an_error_that_says_why(self):
         self.write("plain", "")
+        self.write("Game.DLL", "")
         cases = {
             "./nowhere": "./nowhere: the game can't be started: No such file",
             "./plain": "can't be started: Permission denied",
+            "./Game.DLL": 'Permission denied.*--exec "dotnet FILE"',
+            "adapter.js": '--exec "node FILE"',
+            "node": "put them all in quotes",
             "A=1 node": "put `env` first",
-            "node -e 'throw Error(`early`)'": "(?s)exited with status 1.*Error: early",
+            "node -e 'throw Error(`early`)'": "(?s)exited with status 1 as it started, and printed:.*Error: early",
             "node -e 'require(`./stashsim`).run(() => null.x)'": r"(?s)threw TypeError.*\n.*at \[eval\]",
             script("kill -ABRT $$"): r"signal 6 \(Aborted\)",
             script("sleep 1000"): "slept for 5000 ms",

@@ -134,4 +134,5 @@ class OwnVerbTest(GameTest):
             self.env["MISTAKE"] = mistake
             failure = self.fuzz(1, FLAWED, "--without", "add")["failures"][0]
             self.assertEqual((failure["signature"], failure["steps"]), (signature, 1))
+            self.assertEqual("calling `declare`" in failure["message"], mistake == "undeclared")
             self.assertIn("server mint ", self.reproducer(failure))

@@ -18,5 +18,7 @@ class StarterTest(program.ProgramTest):
         self.assertLessEqual(len((self.folder / "my game" / adapter).read_text().splitlines()), 80)
         printed = self.call(0, ["my game/ci.sh", "--seed", "1", "--seeds", "10"]).stdout
         self.assertIn(f"{REPRODUCER} (2 steps)", printed)
+        self.assertNotIn("FAILED", printed)
+        self.assertRegex((self.folder / "my game/stashsim-out/dupe/index.html").read_text(), r"bag=\d slot=\d item=1")
         self.check_reproducer("my game/stashsim-out/dupe")
         return printed

@@ -111,6 +111,39 @@ class Quick(RecipeTest):
         (self.game / "stashsim.pin").write_text("../copy main\n")
         self.assertIn("stashsim.pin:1: expected", self.call(2, "./ci.sh", "install"))
 
+    def test_help_and_a_game_that_cannot_start_run_nothing(self):
+        self.start("js")
+        self.assertIn("./ci.sh install", self.call(0, "./ci.sh", "--seeds", "1", "--help"))
+        (self.game / "inventory.js").write_text("}")
+        self.assertEqual(self.call(2, "./ci.sh").count("SyntaxError"), 1)
+        self.assertFalse((self.game / "stashsim-out").exists())
+
+    def pack(self, name):
+        """A package whose stashsim says its name, and runs the real one."""
+        program = self.scratch / name / "usr/bin/stashsim"
+        program.parent.mkdir(parents=True)
+        program.write_text(f'#!/bin/sh\necho from {name} >&2\nexec "{PREFIX}/bin/stashsim" "$@"\n')
+        program.chmod(0o755)
+        (self.scratch / name / "DEBIAN").mkdir(mode=0o755)
+        (self.scratch / name / "DEBIAN/control").write_text(
+            "Package: stashsim\nVersion: 1\nArchitecture: all\nMaintainer: A <a@example.invalid>\nDescription: a\n")
+        self.call(0, "dpkg-deb", "--build", self.scratch / name, self.game / f"stashsim_{name}.deb")
+
+    @unittest.skipUnless(shutil.which("dpkg-deb"), "there is no dpkg-deb")
+    def test_a_package_beside_the_script_is_installed(self):
+        self.start(None, "my tests")
+        (self.game / "game.sh").unlink()
+        shutil.rmtree(self.game / "scenarios")
+        self.env["PATH"] = os.environ["PATH"]
+        self.pack("old")
+        self.assertIn("from old", self.serve(GitHub, [True, True, True]).log)
+        self.assertIn("from old", self.serve(GitLab, [True], nightly=False).log)
+        self.call(0, self.game / "ci.sh", "install")
+        self.pack("new")
+        self.assertIn("several packages", self.call(2, self.game / "ci.sh", "install"))
+        (self.game / "stashsim_old.deb").unlink()
+        self.assertIn("from new", self.call(0, self.game / "ci.sh", "install"))
+
 
 class PrivateFiles(http.server.SimpleHTTPRequestHandler):
     def do_GET(self):

@@ -25,6 +25,10 @@ static class Message {
 
     public static int Field(byte[] message, int index) => BitConverter.ToInt32(message, index * sizeof(int));
 
+    public static string ToText(bool isMove, byte[] message) => string.Format(
+        isMove ? "from={0} slot={1} to={2} count={3}" : "bag={0} slot={1} item={2} count={3}",
+        Field(message, 0), Field(message, 1), Field(message, 2), Field(message, 3));
+
     static byte[] Pack(params int[] numbers) {
         var bytes = new byte[numbers.Length * sizeof(int)];
         Buffer.BlockCopy(numbers, 0, bytes, 0, bytes.Length);

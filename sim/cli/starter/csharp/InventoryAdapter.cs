@@ -53,6 +53,9 @@ sealed class InventoryAdapter : Adapter {
         }
     }
 
+    // For traces.
+    protected override string Describe(bool toServer, byte[] message) => Message.ToText(toServer, message);
+
     protected override void Observe(int endpoint, int holder, View view) {
         var bags = endpoint == 0 ? server.Bags : clients.TryGetValue(endpoint, out Client client) ? client.Bags : null;
         if (bags != null && bags.TryGetValue(holder, out Bag bag)) {

@@ -54,6 +54,12 @@ stashsim.run({
         end
     end,
 
+    -- For traces.
+    describe = function(_, to_server, message)
+        local form = to_server and "from=%1 slot=%2 to=%3 count=%4" or "bag=%1 slot=%2 item=%3 count=%4"
+        return (message:gsub("(%S+) (%S+) (%S+) (%S+)", form))
+    end,
+
     ---@param state State
     observe = function(state, endpoint, holder)
         local side = endpoint == stashsim.SERVER and state.server or state.clients[endpoint]
