@@ -150,7 +150,7 @@ if has_wanted_stashsim; then
     PATH=$PWD/.stashsim/bin:$PATH
 fi
 command -v stashsim >/dev/null ||
-    die "stashsim isn't installed; put its .deb beside ci.sh, or a Git URL and a commit in stashsim.pin, and run ./ci.sh install"
+    die "there is no stashsim; put its .deb here, or a Git URL and a commit in stashsim.pin, and run ./ci.sh install"
 
 case ${1:-} in
 install) stashsim --version ;;

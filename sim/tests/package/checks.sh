@@ -106,7 +106,8 @@ check_languages() {
         check_starter "$1" "$language" --language "$language"
         [[ $(cat "$language"/*[aA]dapter.* | wc -l) -le 80 ]] || fail "the adapter in $language is too long"
         grep -q '"steps": 2,' "$language/${found%/*}/summary.json" || fail "the bug in $language wasn't shrunk"
-        grep -qE 'slot.{1,3}0.{1,4}item' "$language/$found.html" || fail "the packets in $language can't be read"
+        grep -qE 'from.{1,3}1.{1,3}slot.{1,3}[01].{1,3}to' "$language/$found.html" ||
+            fail "the packets in $language can't be read"
         quietly diff "$2/$found.scn" "$language/$found.scn"
     done
 }
