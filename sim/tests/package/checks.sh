@@ -184,7 +184,7 @@ check_fuzzer() {
             quietly afl-fuzz -s 1 -E 1000000 -t 30000 -i "$2/start" -o "$2/out" -- "$2/fuzzer"
         found=("$2"/out/default/crashes/id*)
         # The marks of states and pairs take the last places of the map, far past any branch.
-        STASHSIM_FLAGS='' quietly afl-showmap -C -i "$2/out/default/queue" -o "$2/map" -- "$2/fuzzer"
+        STASHSIM_FLAGS='' quietly afl-showmap -C -i "$2/out/default/crashes" -o "$2/map" -- "$2/fuzzer"
         [[ $(awk -F : '$1 + 0 > 8192' "$2/map" | wc -l) -gt 10 ]] || fail "AFL++ gets no feedback but branches"
     fi
     [[ -f ${found[0]} ]] || { tail last.log >&2 && fail "$2 found nothing"; }
