@@ -23,6 +23,8 @@
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+// For qsort: by `a` and `b`, or if they are equal by `otherwise`.
+#define ORDER(a, b, otherwise) ((a) < (b) ? -1 : (a) > (b) ? 1 : (otherwise))
 
 enum {
     LAST_ANSWER = STASH_WRITE_FAILED, // the results after it tell a client of its own request
@@ -33,6 +35,10 @@ typedef struct span {
     const uint8_t *bytes;
     size_t size;
 } span;
+
+static inline bool spans_equal(span a, span b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
+}
 
 // `word` is not 0.
 static inline uint32_t lowest_bit(uint64_t word) {

@@ -23,8 +23,7 @@ bool blob_create(store *self, const void *bytes, size_t size, blob_data **out) {
 }
 
 bool blobs_equal(const blob_data *a, const blob_data *b) {
-    return a == b || (a != NULL && b != NULL && a->head.size == b->head.size &&
-                      memcmp(a->bytes, b->bytes, a->head.size) == 0);
+    return a == b || spans_equal(blob_span(a), blob_span(b));
 }
 
 void store_sweep(store *self) {

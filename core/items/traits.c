@@ -95,7 +95,8 @@ span traits_read(reader *in, size_t most) {
     for (uint32_t last = 0; traits_next(&each, &trait); last = trait.type) {
         reader_require(&each, trait.type > last && trait_is_sound(&trait));
     }
-    return reader_require(in, !each.failed) ? traits : (span){NULL, 0};
+    reader_require(in, !each.failed);
+    return traits;
 }
 
 uint32_t stash_tag(const char *name) {

@@ -106,10 +106,8 @@ static void apply_header(applier *self, const record *header) {
         contents_set_layout(state, &header->layout);
         tell(self, STASH_EVENT_LAYOUT, holder, NULL, 0);
     }
-    span old = blob_span(state->traits);
     blob_data *traits = NULL;
-    if ((old.size != header->traits.size ||
-         (old.size > 0 && memcmp(old.bytes, header->traits.bytes, old.size) != 0)) &&
+    if (!spans_equal(blob_span(state->traits), header->traits) &&
         have_memory(self, blob_create(&world->store, header->traits.bytes, header->traits.size, &traits))) {
         contents_set_traits(&world->store, state, traits);
         tell(self, STASH_EVENT_TRAITS, holder, NULL, 0);
@@ -151,9 +149,7 @@ static bool take_runtime(applier *self, const record *entry, stack *after) {
         }
     } else {
         uint8_t bytes[STASH_MAX_RUNTIME_BYTES];
-        span old = runtime_write(after->runtime, bytes);
-        if (old.size == entry->runtime.size &&
-            (old.size == 0 || memcmp(bytes, entry->runtime.bytes, old.size) == 0)) {
+        if (spans_equal(runtime_write(after->runtime, bytes), entry->runtime)) {
             return true;
         }
     }
@@ -180,8 +176,7 @@ static bool read_stack(applier *self, const record *entry, const stack *old, sta
         return false;
     }
     store *memory = &self->world->store;
-    if ((entry->traits.size > 0 || entry->cooling.count > 0) &&
-        !have_memory(self, blob_create(memory, entry->traits.bytes, entry->traits.size, &after->traits) &&
+    if (!have_memory(self, blob_create(memory, entry->traits.bytes, entry->traits.size, &after->traits) &&
                                cooling_store(memory, &entry->cooling, &after->cooldowns))) {
         return false;
     }

@@ -117,7 +117,7 @@ static void run_requests_of(stash_world *world, stash_player player) {
     world->requester = NULL;
     if (asker->connection != self) {
         connection_free(world, self);
-    } else if (stream_readable(&self->channel.incoming).size > 0) {
+    } else {
         channel_consume(&self->channel, &in);
     }
 }

@@ -3,22 +3,15 @@
 
 #include "core/replication/replication.h"
 
+static int by_order(const void *a, const void *b) {
+    return ORDER(((const change_ref *)a)->order, ((const change_ref *)b)->order, 0);
+}
+
 static int by_subject(const void *a, const void *b) {
     const change_ref *first = a;
     const change_ref *second = b;
-    uint64_t first_key = (uint64_t)first->holder << 32 | first->id;
-    uint64_t second_key = (uint64_t)second->holder << 32 | second->id;
-    if (first_key != second_key) {
-        return first_key < second_key ? -1 : 1;
-    }
-    return first->runtime != second->runtime
-               ? first->runtime - second->runtime
-               : (first->order > second->order) - (first->order < second->order);
-}
-
-static int by_order(const void *a, const void *b) {
-    return (((const change_ref *)a)->order > ((const change_ref *)b)->order) -
-           (((const change_ref *)a)->order < ((const change_ref *)b)->order);
+    return ORDER(first->holder, second->holder,
+                 ORDER(first->id, second->id, ORDER(first->runtime, second->runtime, by_order(a, b))));
 }
 
 // Keeps the first reference to each thing, so that a backlog is bounded by the state and nothing starves.
@@ -131,7 +124,9 @@ void replicate_player(stash_world *world, stash_player player) {
 }
 
 static void settle_packet(stash_world *world, connection *self, const sent_changes *packet, bool lost) {
+#ifdef STASH_HARNESS
     self->changes_delivered += lost ? 0 : packet->count;
+#endif
     for (uint32_t i = 0; i < packet->count; i++) {
         change_ref sent = self->flight.all.at[self->flight.first++];
         self->urgent_in_flight -= sent.urgent;

@@ -15,9 +15,13 @@ static audience *audience_of(stash_world *world, grace_period of) {
     return found != NULL ? &found->audience : NULL;
 }
 
+static void leave_audience(audience *of, stash_player player) {
+    set_remove(&of->viewers, player);
+    set_remove(&of->leaving, player);
+}
+
 static void withdraw(stash_world *world, connection *self, audience *from, grace_period subject) {
-    set_remove(&from->viewers, connection_player(self));
-    set_remove(&from->leaving, connection_player(self));
+    leave_audience(from, connection_player(self));
     queue_change(world, self, (change_ref){.holder = subject.holder, .id = subject.pickup});
 }
 
@@ -90,6 +94,10 @@ static void queue_entry(stash_world *world, connection *self, stash_inventory ho
     }
 }
 
+static bool is_reentry(const subscription *current, const inventory *holder) {
+    return current->epoch > 1 && !holder->owner_only && !is_inner(holder);
+}
+
 static void subscribe(stash_world *world, connection *self, inventory *holder) {
     uint32_t slot = slot_index(holder->handle);
     if (!VEC_RESERVE(world_heap(world), self->subscriptions, slot + 1)) {
@@ -105,9 +113,8 @@ static void subscribe(stash_world *world, connection *self, inventory *holder) {
                   current->epoch > 0 && world->players[holder->carrier].round_starter_ended != world->round;
     *current = (subscription){current->epoch + !reuses, world->round};
     queue_change(world, self, (change_ref){.holder = holder->handle});
-    bool returns = current->epoch > 1 && !holder->owner_only && !is_inner(holder);
-    PROBE_IF(returns && holder->carrier == 0, REENTRY);
-    if (DEFECT(REENTRY_NO_STATE) && returns) {
+    PROBE_IF(is_reentry(current, holder) && holder->carrier == 0, REENTRY);
+    if (DEFECT(REENTRY_NO_STATE) && is_reentry(current, holder)) {
         return;
     }
     for (int runtime = 0; runtime <= 1; runtime++) {
@@ -236,15 +243,13 @@ void relevancy_begin(stash_world *world, connection *self) {
 }
 
 void relevancy_end(stash_world *world, stash_player player) {
-    for (uint32_t i = 0; i < world->slots.count + ground_count(&world->ground); i++) {
-        inventory *holder = i < world->slots.count ? world->slots.at[i].inventory : NULL;
-        audience *of = i >= world->slots.count ? &ground_at(&world->ground, i - world->slots.count)->audience
-                       : holder != NULL        ? &holder->audience
-                                               : NULL;
-        if (of != NULL) {
-            set_remove(&of->viewers, player);
-            set_remove(&of->leaving, player);
+    for (uint32_t i = 0; i < world->slots.count; i++) {
+        if (world->slots.at[i].inventory != NULL) {
+            leave_audience(&world->slots.at[i].inventory->audience, player);
         }
+    }
+    for (uint32_t i = 0; i < ground_count(&world->ground); i++) {
+        leave_audience(&ground_at(&world->ground, i)->audience, player);
     }
 }
 

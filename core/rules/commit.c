@@ -35,8 +35,9 @@ static bool reserve_others(job *self) {
 // `*made` gets the new pickup, if there is to be one.
 static bool reserve_plan(job *self, pickup **made) {
     stash_world *world = self->world;
+    // Besides the two inventories that it names, it may release each that is open.
     size_t events =
-        (size_t)job_edit_count(self) * EVENTS_PER_STACK + 2 * EVENTS_PER_INVENTORY + self->apply_events;
+        (size_t)job_edit_count(self) * EVENTS_PER_STACK + 2 * (EVENTS_PER_INVENTORY + world->opened.count);
     if ((minds_containers(self) && !reserve_containers(self, &events)) || !events_reserve(world, events) ||
         !VEC_ROOM(world_heap(world), world->ticking, 2 + self->unborn_count) || !reserve_others(self) ||
         (self->inventory != NULL && !reserve_inventory(self, self->inventory)) ||

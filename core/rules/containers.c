@@ -23,8 +23,8 @@ stash_result check_nesting(const job *self, const inventory *holder, const stack
     const inventory *inner = container_find(world, units->key);
     if (inner != NULL && is_within(world, holder, inner)) {
         PROBE(CONTAINER_ENTERS_ITSELF);
-        bool overlooked = holder == inner ? DEFECT(TRANSFER_ALL_TO_SELF) && self->origin == FROM_PARENT
-                                          : DEFECT(CONTAINER_CYCLE);
+        bool overlooked = (DEFECT(TRANSFER_ALL_TO_SELF) && holder == inner && self->origin == FROM_PARENT) ||
+                          (DEFECT(CONTAINER_CYCLE) && holder != inner);
         return overlooked ? STASH_SUCCESS : STASH_REJECTED_BY_INVENTORY;
     }
     bool too_deep =

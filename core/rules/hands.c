@@ -17,7 +17,7 @@ void hand_falls_due(const job *cause, inventory *hand) {
     stash_world *world = cause->world;
     hand_state *state = &hand->hand;
     state->budgeted = (state->due != NOT_DUE && state->budgeted) || cause->op->player == hand->owner;
-    state->by_leaving = cause->op->verb == STASH_LEAVE;
+    state->by_leaving = DEFECT(HAND_LOST_WHEN_FULL) && cause->op->verb == STASH_LEAVE;
     state->chain = world->emptying;
     if (state->chain > STASH_MAX_DEPTH && cause->op->verb != STASH_KILL) {
         state->due = DUE_AT_TICK;

@@ -47,7 +47,6 @@ struct job {
     uint32_t unborn_count;
     bool prepared_target;     // `target` is a new inventory, which `apply` installs
     void (*apply)(job *self); // what is no edit; it can't fail
-    uint32_t apply_events;
 
     uint32_t depth;
     bool numbered;

@@ -7,10 +7,7 @@
 static int biggest_first(const void *a, const void *b) {
     const edit *first = a;
     const edit *second = b;
-    if (first->note != second->note) {
-        return first->note > second->note ? -1 : 1;
-    }
-    return (first->after.id > second->after.id) - (first->after.id < second->after.id);
+    return ORDER(second->note, first->note, ORDER(first->after.id, second->after.id, 0));
 }
 
 static const item_type *edited_item(const job *self, const edit *change) {
@@ -85,9 +82,7 @@ stash_result plan_layout(job *self) {
     if (!all_fit_in_place(self, cells) && !repack(self, biggest_first)) {
         return STASH_LAYOUT_TOO_SMALL;
     }
-    if (job_edit_count(self) > 0) {
-        forget_unchanged(self);
-    }
+    forget_unchanged(self);
     return plan_inventory_traits(self, op->replace ? NULL : self->state->traits, 0, op->traits,
                                  op->trait_count);
 }

@@ -52,7 +52,6 @@ static void apply_walk(job *self) {
 
 stash_result plan_walk(job *self) {
     self->apply = apply_walk;
-    self->apply_events = 2 * self->world->opened.count;
     return STASH_SUCCESS;
 }
 
@@ -67,19 +66,23 @@ static void install_starter(stash_world *world, stash_player player, inventory *
     PROBE(STARTER_MADE);
 }
 
+static bool is_second_login(const job *self) {
+    return self->op->verb == STASH_JOIN && self->world->players[self->op->subject].connection != NULL;
+}
+
 static void apply_presence(job *self) {
     stash_world *world = self->world;
     const stash_op *op = self->op;
     if (op->verb == STASH_RESPAWN) {
         world->players[op->subject].dead = false;
     } else {
-        bool second_login = op->verb == STASH_JOIN && world->players[op->subject].connection != NULL;
-        PROBE_IF(second_login, SECOND_LOGIN);
+        PROBE_IF(is_second_login(self), SECOND_LOGIN);
+        bool keeps_window = DEFECT(WINDOW_SURVIVES_LOGIN) && is_second_login(self);
         bool says_why = op->verb == STASH_LEAVE && (uint64_t)op->value <= STASH_ENDED_BY_MEMORY;
         server_detach(world, op->subject, says_why ? (stash_ending)op->value : STASH_ENDED_BY_CHOICE);
         world->players[op->subject].present = op->verb == STASH_JOIN;
         release_opened(self, op->subject);
-        if (!DEFECT(WINDOW_SURVIVES_LOGIN) || !second_login) {
+        if (!keeps_window) {
             set_window(self, op->subject, NULL);
         }
         end_timed_action(world, op->subject);
@@ -98,7 +101,6 @@ stash_result plan_presence(job *self) {
     stash_world *world = self->world;
     const player_state *player = &world->players[self->op->subject];
     self->apply = apply_presence;
-    self->apply_events = 2 * world->opened.count;
     bool alive = self->op->verb == STASH_RESPAWN || (self->op->verb == STASH_JOIN && !player->dead);
     if (world->has_starter && alive && player->carried == NULL && !self->op->dry &&
         (self->op->subject > world->slots.count ||
@@ -160,9 +162,10 @@ stash_result plan_kill(job *self) {
         self->out_of_memory =
             !drop_body_inventory(self, job_edits(self)[i].after.id, job_edits(self)[i].note != 0);
     }
-    victim->is_dying = false;
+    if (DEFECT(KEPT_AND_DROPPED)) {
+        victim->is_dying = false;
+    }
     world->edits.count = self->first_edit;
     self->apply = world->def.refuses_the_dead ? apply_death : NULL;
-    self->apply_events = 2 * world->opened.count;
     return STASH_SUCCESS;
 }

@@ -1,8 +1,9 @@
 // Making: one plan that takes a recipe's ingredients and adds its products.
 #include "core/rules/rules.h"
 
-// For a planted defect, as is the next.
+// For a planted defect, as are the next two.
 static void note_checked_cells(const job *self, stash_amount checked[STASH_MAX_RECIPE_AMOUNTS]) {
+    memset(checked, 0, STASH_MAX_RECIPE_AMOUNTS * sizeof *checked);
     for (uint32_t i = 0; i < MIN(job_edit_count(self), STASH_MAX_RECIPE_AMOUNTS); i++) {
         const edit *change = &job_edits(self)[i];
         const stack *before = contents_find(&self->inventory->contents, change->after.id);
@@ -32,19 +33,25 @@ static bool take_from_checked_cells(job *self, contents *draft, const stash_amou
     return true;
 }
 
+static bool is_taken_at_finish(const job *self, stash_amount amount) {
+    return self->origin == FROM_TIMER && amount.count < 0;
+}
+
 static stash_result plan_recipe(job *self, const recipe_type *recipe, contents *draft, int64_t *made) {
-    const timed_action *action =
-        self->origin == FROM_TIMER ? self->world->players[self->op->player].action : NULL;
-    bool paid =
-        action != NULL && (DEFECT(MAKE_NOT_RECHECKED) || (DEFECT(MAKE_SURVIVES_DEATH) && action->paid));
-    if (DEFECT(MAKE_NOT_RECHECKED) && paid && !take_from_checked_cells(self, draft, action->checked)) {
+    const player_state *players = self->world->players;
+    if (DEFECT(MAKE_NOT_RECHECKED) && self->origin == FROM_TIMER &&
+        !take_from_checked_cells(self, draft, players[self->op->player].action->checked)) {
         return STASH_INVALID_COUNT;
     }
     for (uint32_t i = 0; i < recipe->count && !self->out_of_memory; i++) {
         stash_amount amount = recipe->amounts[i];
+        if ((DEFECT(MAKE_NOT_RECHECKED) && is_taken_at_finish(self, amount)) ||
+            (DEFECT(MAKE_SURVIVES_DEATH) && is_taken_at_finish(self, amount) &&
+             players[self->op->player].action->paid)) {
+            continue;
+        }
         uint32_t first = self->world->edits.count;
-        stash_result result =
-            amount.count < 0 && paid ? STASH_SUCCESS : plan_signed_amount(self, amount.item, amount.count);
+        stash_result result = plan_signed_amount(self, amount.item, amount.count);
         if (result != STASH_SUCCESS) {
             return result;
         }
@@ -74,7 +81,7 @@ stash_result plan_make(job *self) {
     if (result != STASH_SUCCESS || recipe->ticks == 0 || player == 0 || op->verb != STASH_MAKE) {
         return result;
     }
-    stash_amount checked[STASH_MAX_RECIPE_AMOUNTS] = {{0}};
+    stash_amount checked[STASH_MAX_RECIPE_AMOUNTS];
     if (DEFECT(MAKE_NOT_RECHECKED)) {
         note_checked_cells(self, checked);
     }

@@ -3,31 +3,28 @@
 
 #include "core/rules/rules.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int by_stack_id(const void *a, const void *b) {
-    return ORDER(((const edit *)a)->after.id, ((const edit *)b)->after.id);
+    return ORDER(((const edit *)a)->after.id, ((const edit *)b)->after.id, 0);
 }
 
-// The same for stacks that can merge, whatever their counts.
-static uint64_t merge_class(const stack *entry) {
-    bool plain = entry->traits == NULL || DEFECT(MERGE_IGNORES_TRAITS);
-    return (uint64_t)plain << 48 | (uint64_t)entry->item << 32 |
-           (DEFECT(SORT_MERGES_FLAGS) ? 0 : entry->flags);
+static bool is_plain(const stack *entry) {
+    return entry->traits == NULL || DEFECT(MERGE_IGNORES_TRAITS);
 }
 
+// Stacks that can merge, whatever their counts, end up next to each other.
 static int by_merge_class(const void *a, const void *b) {
-    int order = ORDER(merge_class(&((const edit *)a)->after), merge_class(&((const edit *)b)->after));
-    return order != 0 ? order : by_stack_id(a, b);
+    const stack *first = &((const edit *)a)->after;
+    const stack *second = &((const edit *)b)->after;
+    int rest = by_stack_id(a, b);
+    rest = DEFECT(SORT_MERGES_FLAGS) ? rest : ORDER(first->flags, second->flags, rest);
+    return ORDER(is_plain(first), is_plain(second), ORDER(first->item, second->item, rest));
 }
 
 // An edit's `note` is the footprint's area.
 static int in_sorted_order(const void *a, const void *b) {
     const edit *first = a;
     const edit *second = b;
-    int order = first->note != second->note ? ORDER(second->note, first->note)
-                                            : ORDER(first->after.item, second->after.item);
-    return order != 0 ? order : by_stack_id(a, b);
+    return ORDER(second->note, first->note, ORDER(first->after.item, second->after.item, by_stack_id(a, b)));
 }
 
 static int32_t room_in(const job *self, const edit *target, stack units) {

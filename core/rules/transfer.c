@@ -21,9 +21,8 @@ static bool is_told_of_arrival(const job *self) {
 // Onto `other`, or with NULL to a free place.
 static stash_result plan_landing(job *self, spot place, const stack *other, int32_t count) {
     stack target = other != NULL ? *other : (stack){0};
-    bool partial_merge = count < self->count;
-    PROBE_IF(partial_merge, PARTIAL_MERGE);
-    if (!DEFECT(MERGE_KEEPS_REST) || !partial_merge) {
+    PROBE_IF(count < self->count, PARTIAL_MERGE);
+    if (!DEFECT(MERGE_KEEPS_REST) || count >= self->count) {
         plan_loss(self, self->inventory, &self->stack, count);
     }
     stash_result result = accept_all(self, self->target, 0, &self->stack, count);

@@ -18,7 +18,8 @@ void set_window(const job *cause, stash_player player, inventory *shown) {
         return;
     }
     world->players[player].window = shown != NULL ? shown->handle : 0;
-    world->players[player].window_given = shown != NULL && cause->op->verb == STASH_OPEN_FOR;
+    world->players[player].window_given =
+        DEFECT(SECOND_VIEWER_NOT_TOLD) && shown != NULL && cause->op->verb == STASH_OPEN_FOR;
     replicate_player(world, player);
     // The new one first, so that what both show is never withdrawn.
     if (shown != NULL) {

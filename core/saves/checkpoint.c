@@ -55,11 +55,13 @@ static uint32_t saved_options(const inventory *saved) {
 }
 
 static bool needs_version_2(const stash_world *world) {
-    uint32_t options = 0;
     for (uint32_t i = 0; i < world->slots.count; i++) {
-        options |= world->slots.at[i].inventory != NULL ? saved_options(world->slots.at[i].inventory) : 0;
+        const inventory *saved = world->slots.at[i].inventory;
+        if (saved != NULL && saved_options(saved) > SAVED_IN_VERSION_1) {
+            return true;
+        }
     }
-    return options > SAVED_IN_VERSION_1;
+    return false;
 }
 
 static void write_inventory(writer *out, const stash_world *world, const inventory *saved) {

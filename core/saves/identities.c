@@ -8,19 +8,13 @@
 static int by_saved_id(const void *a, const void *b) {
     const edit *first = a;
     const edit *second = b;
-    if (first->after.id != second->after.id) {
-        return first->after.id < second->after.id ? -1 : 1;
-    }
-    return first->note - second->note;
+    return ORDER(first->after.id, second->after.id, first->note - second->note);
 }
 
 static int by_saved_key(const void *a, const void *b) {
     const edit *first = a;
     const edit *second = b;
-    if (first->after.key != second->after.key) {
-        return first->after.key < second->after.key ? -1 : 1;
-    }
-    return first->note - second->note;
+    return ORDER(first->after.key, second->after.key, first->note - second->note);
 }
 
 static void renumber(job *self, edit *loaded, uint32_t count) {

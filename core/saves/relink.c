@@ -29,10 +29,7 @@ static size_t list_restored(stash_world *world, restored *all) {
 static int by_restored_key(const void *a, const void *b) {
     const restored *first = a;
     const restored *second = b;
-    if (first->entry->key != second->entry->key) {
-        return first->entry->key < second->entry->key ? -1 : 1;
-    }
-    return (first->order > second->order) - (first->order < second->order);
+    return ORDER(first->entry->key, second->entry->key, ORDER(first->order, second->order, 0));
 }
 
 // `outer` is NULL for the ground. An item that wasn't a container when it was saved gets an empty inventory.

@@ -260,10 +260,13 @@ void channel_begin(stash_world *world, channel *self, packet_header header, outg
 
     header.token = self->token;
     header.player = (uint16_t)self->player;
-    if (self->claimed != 0 && (packet->is_probe || channel_has_news(self, false))) {
+#ifdef STASH_HARNESS
+    if (self->claimed != 0 && (header.flags & PACKET_GOODBYE) == 0 &&
+        (packet->is_probe || channel_has_news(self, false))) {
         header.player = (uint16_t)self->claimed;
         self->claimed = 0;
     }
+#endif
     header.sequence = (uint16_t)self->next_number;
     header.tick = world->now;
     if (self->flight.count > 0) {
@@ -337,7 +340,6 @@ uint64_t channel_send(stash_world *world, channel *self, outgoing_packet *packet
 
 void channel_say_goodbye(stash_world *world, channel *self, stash_ending ending) {
     outgoing_packet packet;
-    self->claimed = 0;
     channel_begin(world, self, (packet_header){.flags = PACKET_GOODBYE, .ending = (uint8_t)ending}, &packet);
     channel_send(world, self, &packet);
 }

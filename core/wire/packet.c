@@ -183,6 +183,6 @@ bool request_read(reader *in, request *asked) {
     asked->count = get_int32(in);
     asked->at = get_point(in);
     asked->value = carries_value(asked) ? get_varint(in) : 0;
-    asked->data = (span){in->at, in->failed ? 0 : (size_t)(in->end - in->at)};
+    asked->data = (span){in->at, (size_t)(in->end - in->at)};
     return !in->failed && asked->data.size <= (asked->verb == STASH_CUSTOM ? STASH_MAX_CUSTOM_BYTES : 0);
 }

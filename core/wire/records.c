@@ -123,11 +123,13 @@ static void put_extras(writer *out, const stack *entry, uint32_t extras) {
 
 // Even that a stack has a server-only trait is kept from clients.
 static bool has_replicated_traits(const stack *entry) {
-    writer measure = {NULL, 0, 0};
-    if (entry->traits != NULL) {
-        put_replicated_traits(&measure, entry->traits);
+    stash_trait trait;
+    for (reader in = reader_of(blob_span(entry->traits)); traits_next(&in, &trait);) {
+        if ((trait.flags & STASH_SERVER_ONLY) == 0 || DEFECT(SERVER_TRAIT_SENT)) {
+            return true;
+        }
     }
-    return measure.size > 1;
+    return false;
 }
 
 void records_put_whole(record_writer *self, stash_inventory holder, const stack *entry, const stash_point *at,

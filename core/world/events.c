@@ -89,9 +89,11 @@ static inline bool list_allows(stash_world *world, const watcher_list *list, con
         void *user = watcher->user; // the hook may make the list move
         bool allowed =
             watcher->allow(user, world, question) && (world->accepted == accepted || DEFECT(STALE_PLAN));
+#ifdef STASH_HARNESS
         if (!allowed || question->check == STASH_CHECK_LANDING) {
             OBSERVE(world, decided, user);
         }
+#endif
         if (!allowed) {
             return false;
         }

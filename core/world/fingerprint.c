@@ -12,9 +12,10 @@ typedef struct survey {
 } survey;
 
 static uint64_t blend(uint64_t sum, uint64_t value) {
-    sum = (sum ^ value) * 0x9E3779B97F4A7C15U;
-    sum = (sum ^ sum >> 32) * 0xD6E8FEB86659FD93U;
-    return (sum ^ sum >> 32) + 1;
+    uint8_t both[sizeof sum + sizeof value];
+    store_le(both, sum, sizeof sum);
+    store_le(both + sizeof sum, value, sizeof value);
+    return checksum(both, sizeof both);
 }
 
 static uint64_t stack_fingerprint(const survey *self, const stack *entry) {
