@@ -218,7 +218,7 @@ static void note_save(durability *self, const run_facts *facts, const transactio
 static void check_load(durability *self, const run_facts *facts, const transaction *done) {
     const saved_tree *slot = slot_of(self, facts, &done->command);
     uint16_t holder = done->command.holder;
-    bool intact = slot != NULL && slot->condition == INTACT;
+    bool intact = slot != NULL && slot->condition == INTACT && done->command.count == 0;
     stashsim_result result = done->outcome.result;
     if (intact && done->took_effect && is_inventory(facts, holder)) {
         (void)compare_tree(facts, done, holder, slot->holders.at);
@@ -227,7 +227,9 @@ static void check_load(durability *self, const run_facts *facts, const transacti
         report_failure(facts, ORACLE_DURABILITY, intact ? "unreadable" : "damage-unnoticed",
                        (failure_subject){0, holder, 0}, "%s gave %s, although that save is %s",
                        transaction_words(facts, done).text, verdict_words(result),
-                       intact ? "intact" : "torn or was never written");
+                       intact                     ? "intact"
+                       : done->command.count != 0 ? "spoilt"
+                                                  : "torn or was never written");
     }
 }
 

@@ -222,6 +222,10 @@ static void on_row_event(events *self, const run_facts *facts, group *open, cons
     mirror *built = mirror_of(self, event->holder);
     stashsim_row old;
     mirror_apply(facts, STASHSIM_SERVER, &built->rows, event, &old);
+    if (event->kind == EVENT_CHANGED && event->amount == 0 && rows_identical(&old, &event->row) &&
+        !facts->world->items.at[old.item].runtime) {
+        report_event(facts, "needless", STASHSIM_SERVER, event, "although nothing about it has changed");
+    }
     built->sum -= old.id != 0 ? summand(&old, row_hash(&old)) : 0;
     built->sum += event->kind != EVENT_REMOVED ? summand(&event->row, row_hash(&event->row)) : 0;
     open->hook_may_follow = event->kind == EVENT_CHANGED && event->amount != 0;

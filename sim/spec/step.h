@@ -35,7 +35,7 @@ typedef enum trait_kind {
     TRAIT_MAX_WEIGHT, // thousandths
     TRAIT_FILTER,     // required tags in the low 32 bits and blocked ones in the high: masks of scenario.tags
     TRAIT_HOST,       // an index in scenario.tags
-    TRAIT_MAX_STACKS, // a number of stacks
+    TRAIT_MAX_STACKS, // see stack_limit_of
     TRAIT_KIND_COUNT,
     TRAIT_FIRST_GAME = 16 // a game's own follow, in the order of its table
 } trait_kind;
@@ -48,6 +48,19 @@ enum {
 enum {
     MAX_MARK_BYTES = 128
 };
+
+// The most stacks, and the most units of each item or 0 for any number.
+static inline int64_t stack_limit_of(int32_t stacks, int32_t units) {
+    return stacks + ((int64_t)units << 32);
+}
+
+static inline int32_t most_stacks(int64_t limit) {
+    return (int32_t)(limit & INT32_MAX);
+}
+
+static inline int32_t most_units(int64_t limit) {
+    return (int32_t)(limit >> 32);
+}
 
 // A mark is any int32_t, and in libstash may take up room with so many bytes of data.
 static inline int64_t mark_of(int32_t number, uint32_t bytes) {

@@ -123,6 +123,7 @@ typedef struct disabled_slot {
 
 enum {
     MAX_DISABLED_SLOTS = 24,
+    DISABLING_REASONS = 8,
     // In details, one element stands for all of a game's own traits. It is transient if they all are, and its
     // value is a hash of the others.
     TRAITS_OF_GAME = TRAIT_NONE

@@ -22,6 +22,7 @@
 #define SLOTS {.kind = ARG_SLOTS, .keyword = "slots=", .flags = STASHSIM_PLACED | STASHSIM_SINGLE_CELL}
 #define WRITE_FAULTS \
     EITHER(TORN, "torn=", TORN, FAILED | STASHSIM_LATE), EITHER(FLAG, "failed", FAILED, TORN | STASHSIM_LATE)
+#define SPOIL {.kind = ARG_COUNT, .keyword = "spoil="}
 #define LOADS (MAY_REFUSE_SILENTLY | NO_GAINED_OR_LOST | TELLS_TRAITS)
 
 verb_info verb_table[VERB_LIMIT + 1] = {
@@ -61,11 +62,11 @@ verb_info verb_table[VERB_LIMIT + 1] = {
     [STASHSIM_SAVE] = {"save", BY_AUTHORITY, SAVES_HOLDER, MAY_REFUSE_SILENTLY,
         {ARG(HOLDER), ARG(SAVE_SLOT), WRITE_FAULTS}, .kin = STASHSIM_LOAD},
     [STASHSIM_LOAD] = {"load", BY_AUTHORITY, RESTORES_HOLDER, LOADS,
-        .arguments = {ARG(HOLDER), ARG(SAVE_SLOT)}},
+        .arguments = {ARG(HOLDER), ARG(SAVE_SLOT), SPOIL}},
     [STASHSIM_CHECKPOINT] = {"checkpoint", BY_SERVER, SAVES_WORLD, MAY_REFUSE_SILENTLY,
         {WRITE_FAULTS}, .kin = STASHSIM_LOAD},
     [STASHSIM_RESTART] = {"restart", BY_SERVER, RESTORES_WORLD, MAY_REFUSE_SILENTLY | KILLS_OR_REVIVES,
-        {ARG(END)}, .kin = STASHSIM_LOAD},
+        {SPOIL}, .kin = STASHSIM_LOAD},
     [STASHSIM_TAKE] = {"take", BY_AUTHORITY, TAKES, IN_HOOKS,
         {ARG(HOLDER), ARG(AMOUNTS), DRY}, .holder = MAY_LOSE, .kin = STASHSIM_REMOVE},
     [STASHSIM_CHANGE] = {"change", BY_AUTHORITY, ADDS_AND_TAKES, 0,
@@ -81,11 +82,11 @@ verb_info verb_table[VERB_LIMIT + 1] = {
     [STASHSIM_STATE] = {"state", BY_AUTHORITY, CONSERVES, 0,
         .arguments = {ARG(STACK), NUMBER(NULL, 1, UINT32_MAX)}},
     [STASHSIM_RATE] = {"rate", BY_AUTHORITY, CONSERVES, 0,
-        .arguments = {ARG(HOLDER), {.kind = ARG_THOUSANDTHS, .max = MAX_RATE}}},
+        .arguments = {ARG(HOLDER), {.kind = ARG_THOUSANDTHS, .max = INT32_MAX}}},
     [STASHSIM_DISABLE] = {"disable", BY_AUTHORITY, CONSERVES, 0,
-        .arguments = {ARG(HOLDER), CELL(NULL), NUMBER("reason=", 0, 7)}},
+        .arguments = {ARG(HOLDER), CELL(NULL), NUMBER("reason=", 0, UINT8_MAX)}},
     [STASHSIM_ENABLE] = {"enable", BY_AUTHORITY, CONSERVES, 0,
-        .arguments = {ARG(HOLDER), CELL(NULL), NUMBER("reason=", 0, 7)}},
+        .arguments = {ARG(HOLDER), CELL(NULL), NUMBER("reason=", 0, UINT8_MAX)}},
     [STASHSIM_TRIGGER] = {"trigger", BY_AUTHORITY, CONSERVES, IN_HOOKS,
         .arguments = {ARG(SUBJECT), ARG(TRIGGER)}},
     [STASHSIM_KILL] = {"kill", BY_SERVER, CONSERVES, KILLS_OR_REVIVES, {ARG(PLAYER)}, .kin = STASHSIM_DROP},

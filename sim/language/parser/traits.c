@@ -27,6 +27,11 @@ static int64_t read_mark(parser *in) {
     return mark_of(number, accept_mark(in, ":") ? (uint32_t)read_integer(in, 0, MAX_MARK_BYTES) : 0);
 }
 
+static int64_t read_stack_limit(parser *in) {
+    int32_t stacks = (int32_t)read_integer(in, 0, INT32_MAX);
+    return stack_limit_of(stacks, accept_mark(in, ":") ? (int32_t)read_integer(in, 1, INT32_MAX) : 0);
+}
+
 int64_t read_trait_value(parser *in, trait_kind kind) {
     switch (kind) {
     case TRAIT_WEIGHT:
@@ -42,7 +47,7 @@ int64_t read_trait_value(parser *in, trait_kind kind) {
     case TRAIT_HOST:
         return read_tag(in);
     case TRAIT_MAX_STACKS:
-        return read_integer(in, 0, INT32_MAX);
+        return read_stack_limit(in);
     default:
         return 0;
     }

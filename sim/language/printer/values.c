@@ -180,7 +180,10 @@ void put_trait_value(printer *to, trait_kind kind, int64_t value) {
         }
         break;
     case TRAIT_MAX_STACKS:
-        text_printf(to->out, "%" PRId64, value);
+        text_printf(to->out, "%" PRId32, most_stacks(value));
+        if (most_units(value) > 0) {
+            text_printf(to->out, ":%" PRId32, most_units(value));
+        }
         break;
     case TRAIT_FILTER:
         put_filter_half(to, " require=", (uint32_t)value);

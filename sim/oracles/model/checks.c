@@ -99,6 +99,22 @@ static int64_t bearable(const model *self, const model_holder *inventory, const 
     return count;
 }
 
+static stashsim_outcome within_stack_limit(const model_holder *inventory, uint32_t item, uint32_t leaving,
+                                           stashsim_outcome taken) {
+    int64_t limit = inventory->settings.traits[TRAIT_MAX_STACKS].value;
+    if ((int64_t)inventory->stacks.count - (leaving != 0 ? 1 : 0) >= most_stacks(limit)) {
+        return outcome_of(STASHSIM_REJECTED_BY_TRAIT, 0);
+    }
+    int64_t room = most_units(limit);
+    for (uint32_t i = 0; i < inventory->stacks.count; i++) {
+        const model_stack *held = &inventory->stacks.at[i];
+        room -= held->item == item && held->id != leaving ? held->count : 0;
+    }
+    return most_units(limit) == 0 || taken.count <= room
+               ? taken
+               : outcome_of(STASHSIM_STACK_FULL, room > 0 ? room : 0);
+}
+
 stashsim_outcome model_acceptance(model *self, const model_holder *inventory, const model_holder *from,
                                   const model_stack *units, int32_t count, uint32_t leaving) {
     const item_decl *item = item_of(self, units);
@@ -115,9 +131,7 @@ stashsim_outcome model_acceptance(model *self, const model_holder *inventory, co
     }
     int64_t borne = bearable(self, inventory, from, units, count, leaving);
     stashsim_outcome taken = outcome_of(borne < count ? STASHSIM_WEIGHT_EXCEEDED : STASHSIM_SUCCESS, borne);
-    int64_t staying = (int64_t)inventory->stacks.count - (leaving != 0 ? 1 : 0);
-    if (taken.count > 0 && traits[TRAIT_MAX_STACKS].set && staying >= traits[TRAIT_MAX_STACKS].value) {
-        return outcome_of(STASHSIM_REJECTED_BY_TRAIT, 0);
-    }
-    return taken;
+    return taken.count > 0 && traits[TRAIT_MAX_STACKS].set
+               ? within_stack_limit(inventory, units->item, leaving, taken)
+               : taken;
 }

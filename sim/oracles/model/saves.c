@@ -105,7 +105,7 @@ static model_holder *load_tree(model *self, model_holder *inventory, model_holde
 
 stashsim_outcome rule_load(model *self, const model_operation *operation) {
     model_save *save = find_save(self, operation->command->value);
-    if (save == NULL || save->damaged) {
+    if (save == NULL || save->damaged || operation->command->count != 0) {
         return outcome_of(save == NULL ? STASHSIM_INVALID_TARGET : STASHSIM_DAMAGED_SAVE, 0);
     }
     if (!model_chain_fits(self, save->longest_chain, operation->holder)) {

@@ -91,6 +91,9 @@ stashsim_outcome rule_rate(model *self, const model_operation *operation) {
     if (is_container(operation->holder)) {
         return outcome_of(STASHSIM_INVALID_TARGET, 0);
     }
+    if (operation->command->value > MAX_RATE) {
+        return outcome_of(STASHSIM_INVALID_COUNT, 0);
+    }
     model_wind_clock(self, operation->holder);
     operation->holder->settings.rate = (uint32_t)operation->command->value;
     model_pass_down(self, operation->holder);
@@ -114,24 +117,29 @@ bool model_slot_disabled(const model_holder *inventory, const model_stack *stack
            find_slot(&inventory->settings, stack->x, stack->y, &index);
 }
 
-// False if the cell is outside the grid.
-static bool slot_named(const model_operation *operation, disabled_slot *out) {
+static stashsim_result slot_named(const model_operation *operation, disabled_slot *out) {
     const stashsim_command *command = operation->command;
-    uint32_t reason = 1U << ((uint32_t)command->value & 7U);
+    if (command->value >= DISABLING_REASONS) {
+        return STASHSIM_INVALID_COUNT;
+    }
+    uint32_t reason = 1U << command->value;
     if (!command_has(command, STASHSIM_PLACED)) {
         *out = (disabled_slot){-1, -1, reason};
-        return true;
+        return STASHSIM_SUCCESS;
     }
     *out = (disabled_slot){command->x, command->y, reason};
-    return model_box_inside(&operation->holder->layout, (cell_box){command->x, command->y, 1, 1});
+    return model_box_inside(&operation->holder->layout, (cell_box){command->x, command->y, 1, 1})
+               ? STASHSIM_SUCCESS
+               : STASHSIM_OUT_OF_BOUNDS;
 }
 
 stashsim_outcome rule_disable(model *self, const model_operation *operation) {
     holder_details *details = &operation->holder->settings;
     disabled_slot named;
     uint32_t index;
-    if (!slot_named(operation, &named)) {
-        return outcome_of(STASHSIM_OUT_OF_BOUNDS, 0);
+    stashsim_result result = slot_named(operation, &named);
+    if (result != STASHSIM_SUCCESS) {
+        return outcome_of(result, 0);
     }
     if (find_slot(details, named.x, named.y, &index)) {
         details->disabled[index].reasons |= named.reasons;
@@ -150,8 +158,9 @@ stashsim_outcome rule_enable(model *self, const model_operation *operation) {
     holder_details *details = &operation->holder->settings;
     disabled_slot named;
     uint32_t index;
-    if (!slot_named(operation, &named)) {
-        return outcome_of(STASHSIM_OUT_OF_BOUNDS, 0);
+    stashsim_result result = slot_named(operation, &named);
+    if (result != STASHSIM_SUCCESS) {
+        return outcome_of(result, 0);
     }
     if (!find_slot(details, named.x, named.y, &index)) {
         return outcome_of(STASHSIM_SUCCESS, 0);

@@ -3,9 +3,11 @@
 #include "sim/spec/game_words.h"
 
 static const char *const item_names[PALETTE_SIZE] = {"item1", "item2", "item3", "item4", "item5", "item6"};
-static const char *const tag_names[WORLD_TAGS] = {"red", "green", "blue"};
-static const char *const tag_lists[1 << WORLD_TAGS] = {NULL,   "red",      "green",      "red,green",
-                                                       "blue", "red,blue", "green,blue", "red,green,blue"};
+// Unrelated tags, and a hierarchy in which one name only begins like another.
+static const char *const tag_names[][WORLD_TAGS] = {{"red", "green", "blue"}, {"a", "a.red", "a.reddish"}};
+static const char *const tag_lists[][1 << WORLD_TAGS] = {
+    {NULL, "red", "green", "red,green", "blue", "red,blue", "green,blue", "red,green,blue"},
+    {NULL, "a", "a.red", "a.red.dark", "a.reddish", "ab,red", "a.blue,a.red.dark", "a.red,a.reddish"}};
 
 static int32_t choose_weight(const stage *self, choices *from) {
     static const int32_t usual[] = {0, 1000, 1000, 500, 2000, 100, 3500, 1};
@@ -43,8 +45,7 @@ static void invent_restrictions(const stage *self, choices *from, item_decl *ite
     uint32_t hosts = choose(from, 32);
     uint32_t rival = choose(from, 5 * number);
     if (self->uses & USES_TAGS) {
-        item->tag_mask = tags;
-        item->tags = tag_lists[tags];
+        item->tags = tag_lists[(self->uses & USES_TAG_LEVELS) != 0][tags];
     }
     if ((self->uses & USES_TAGS) && stage_has(self, HONOURS_TRAITS)) {
         item->hosts = hosts > 24 ? hosts - 24 : 0;
@@ -58,7 +59,9 @@ static void invent_behaviour(const stage *self, choices *from, item_decl *item) 
     if (!(self->uses & USES_TRIGGERS)) {
         return;
     }
-    item->triggers = choose(from, 4) << TRIGGER_FIRST_NAMED;
+    uint32_t last = self->world.triggers.count - 1;
+    uint32_t named = choose(from, 4);
+    item->triggers = (named & 1) << TRIGGER_FIRST_NAMED | (named >> 1) << last;
     item->triggers |= (uint32_t)one_in(from, 3) << TRIGGER_MOUNT;
     item->triggers |= (uint32_t)one_in(from, 12) << TRIGGER_TICK; // rare, since no tick is idle then
     uint32_t trigger = TRIGGER_TICK + choose(from, 3);
@@ -81,7 +84,7 @@ item_decl invent_item(const stage *self, choices *from, uint32_t number) {
 
 void invent_items(stage *self, const uint8_t *bytes, uint32_t count) {
     for (uint32_t i = 0; i < WORLD_TAGS && (self->uses & USES_TAGS); i++) {
-        *ARRAY_ADD(self->world.tags) = tag_names[i];
+        *ARRAY_ADD(self->world.tags) = tag_names[(self->uses & USES_TAG_LEVELS) != 0][i];
     }
     for (uint32_t i = 0; i < count; i++) {
         choices from = choices_of(bytes + i * ITEM_CHOICES, ITEM_CHOICES);
@@ -178,6 +181,12 @@ static int64_t choose_mark(const stage *self, choices *from) {
     return mark_of(number, self->uses & USES_BULKY_DATA ? CHOOSE_FROM(from, sizes) : 0);
 }
 
+static int64_t choose_stack_limit(choices *from) {
+    static const uint8_t units[] = {0, 0, 0, 0, 1, 4, 7, 12};
+    uint32_t both = choose(from, 6 * COUNT_OF(units));
+    return stack_limit_of(1 + (int32_t)(both % 6), units[both / 6]);
+}
+
 int64_t choose_trait_value(const stage *self, choices *from, trait_kind trait) {
     switch (trait) {
     case TRAIT_WEIGHT:
@@ -193,7 +202,7 @@ int64_t choose_trait_value(const stage *self, choices *from, trait_kind trait) {
     case TRAIT_HOST:
         return choose(from, self->world.tags.count);
     case TRAIT_MAX_STACKS:
-        return choose_between(from, 1, 6);
+        return choose_stack_limit(from);
     default:
         return is_game_trait(trait) ? choose_game_trait_value(from, trait) : 0;
     }

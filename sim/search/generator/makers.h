@@ -13,8 +13,8 @@ sighting choose_target(draft *self, uint16_t source);
 
 // server_steps.c
 verb_maker make_add, make_layout, make_owner, make_drop_all, make_destroy, make_save, make_load;
-verb_maker make_checkpoint, make_fault_point, make_plain, make_take, make_change, make_preset, make_trait,
-    make_untrait;
+verb_maker make_checkpoint, make_restart, make_fault_point, make_plain, make_take, make_change, make_preset,
+    make_trait, make_untrait;
 verb_maker make_flags, make_state, make_rate, make_disable, make_trigger;
 
 // hook_steps.c

@@ -202,6 +202,12 @@ uint32_t make_save(draft *self) {
     return MADE;
 }
 
+static void choose_flaw(draft *self) {
+    if (one_in(&self->from, 4) && stage_has(self->stage, HONOURS_EVERY_RULE)) {
+        self->out->command.count = choose_between(&self->from, 1, 4096);
+    }
+}
+
 // Mostly a written slot, into the inventory that it came from.
 uint32_t make_load(draft *self) {
     const uint16_t *saved_from = self->history.saved_from;
@@ -217,11 +223,17 @@ uint32_t make_load(draft *self) {
                                 : self->insists ? choose_holder(self)
                                                 : self->first_holder;
     self->out->command.value = slot;
+    choose_flaw(self);
     return MADE;
 }
 
 uint32_t make_checkpoint(draft *self) {
     choose_storage_fault(self);
+    return MADE;
+}
+
+uint32_t make_restart(draft *self) {
+    choose_flaw(self);
     return MADE;
 }
 
@@ -364,7 +376,10 @@ uint32_t make_trigger(draft *self) {
     if (one_in(&self->from, 8) || named == 0) {
         self->out->command.value = one_in(&self->from, 4) ? TRIGGER_MOUNT : TRIGGER_TICK;
     } else {
-        self->out->command.value = TRIGGER_FIRST_NAMED + choose(&self->from, named);
+        // A random world's items answer only the first and the last.
+        uint32_t any = choose(&self->from, named);
+        bool has_unused = TRIGGER_FIRST_NAMED + named == MAX_TRIGGERS && self->stage->fixed_items == 0;
+        self->out->command.value = TRIGGER_FIRST_NAMED + (has_unused ? any % 2 * (named - 1) : any);
     }
     if (found.view != NULL && one_in(&self->from, 4) && stage_has(self->stage, HONOURS_TRAITS) &&
         !is_of_interface_1(self->stage->target)) {

@@ -30,10 +30,16 @@ static void twist_count(draft *self) {
     static const int32_t counts[] = {-1, -1, -2,  -5,    0,       2,         3,          6,
                                      11, 21, 256, 65536, 1 << 30, INT32_MAX, -INT32_MAX, INT32_MIN};
     stashsim_command *command = &self->out->command;
-    if (verb_takes(verb_in(command), ARG_COUNT)) {
+    verb_effect effect = verb_in(command)->effect;
+    if (verb_takes(verb_in(command), ARG_COUNT) && effect != RESTORES_HOLDER && effect != RESTORES_WORLD) {
         command->count = CHOOSE_FROM(&self->from, counts);
     } else if (command->amounts[0].item != 0) {
         command->amounts[command->amounts[1].item != 0].count = CHOOSE_FROM(&self->from, counts);
+    } else if (stage_has(self->stage, HONOURS_EVERY_RULE)) {
+        bool has_reason = command->verb == STASHSIM_DISABLE || command->verb == STASHSIM_ENABLE;
+        command->value = has_reason                       ? DISABLING_REASONS
+                         : command->verb == STASHSIM_RATE ? MAX_RATE + 1
+                                                          : command->value;
     }
 }
 

@@ -33,7 +33,7 @@ verb_row verb_rows[RECORD_VERB_LIMIT] = {
     [STASHSIM_SAVE]       = {make_save,          0,              4,   4, .ending = STASHSIM_LOAD},
     [STASHSIM_LOAD]       = {make_load,          0,              3,   3, .sequel = STASHSIM_ADD},
     [STASHSIM_CHECKPOINT] = {make_checkpoint,    NEEDS_SEQUEL,   3,   5, .sequel = STASHSIM_RESTART},
-    [STASHSIM_RESTART]    = {make_plain,         UPSETS,         3, .weight = 1},
+    [STASHSIM_RESTART]    = {make_restart,       UPSETS,         3, .weight = 1},
     [STASHSIM_TAKE]       = {make_take,          0,              4, .weight = 8},
     [STASHSIM_CHANGE]     = {make_change,        0,              4, .weight = 8},
     [STASHSIM_PRESET]     = {make_preset,        0,              2, .weight = 3},

@@ -9,9 +9,11 @@
 
 enum {
     USUAL_PLAYERS = 8,
+    CROWD = 66, // past a word of 64 bits, as are their bags
+    CROWD_ONE_IN = 512,
     MAX_SHARED = 3,
     PRESETS = 2,
-    AUDIT_ONE_IN = 32,
+    AUDIT_ONE_IN = 16,
     TRAFFIC_ONE_IN = 64,
     PLAYER_CHOICES = 2,
     INVENTORY_CHOICES = 16,
@@ -154,7 +156,8 @@ static void declare_players(stage *self, const generator_options *options, const
         choices from = choices_of(bytes + i % USUAL_PLAYERS * PLAYER_CHOICES, PLAYER_CHOICES);
         player_decl player = {.name = self->names.at[i].player};
         uint32_t role = choose(&from, 16);
-        player.offline = role == 15 && can_join;
+        bool is_bystander = options->players == 0 && count == CROWD && i > 0 && i < CROWD - 3;
+        player.offline = (role == 15 || is_bystander) && can_join;
         player.host = role >= 13 && !player.offline && i == 0 && stage_has(self, FEATURE(HOST_PLAYERS));
         if (self->uses & USES_DISTANCE) {
             const int32_t *place = CHOOSE_FROM(&from, places);
@@ -292,6 +295,18 @@ static void declare_presets(stage *self, const uint8_t *bytes) {
     }
 }
 
+// Only the first and the last are used. Among extremes, that has the highest number there is.
+static void declare_triggers(stage *self) {
+    scenario *world = &self->world;
+    *ARRAY_ADD(world->triggers) = "attack";
+    while ((self->uses & USES_EXTREMES) && world->triggers.count < MAX_TRIGGERS - 1) {
+        char name[16];
+        int length = snprintf(name, sizeof name, "unused%u", (unsigned)world->triggers.count);
+        *ARRAY_ADD(world->triggers) = scenario_keep(world, name, (size_t)length);
+    }
+    *ARRAY_ADD(world->triggers) = "hit";
+}
+
 static void declare_slots(scenario *world) {
     *ARRAY_ADD(world->slots) = "first";
     *ARRAY_ADD(world->slots) = "second";
@@ -323,8 +338,7 @@ static void build_random(stage *self, const generator_options *options, const ui
         borrow_items(self, options->items, header + AT_ITEMS, plan->items);
     } else {
         if (self->uses & USES_TRIGGERS) {
-            *ARRAY_ADD(world->triggers) = "attack";
-            *ARRAY_ADD(world->triggers) = "hit";
+            declare_triggers(self);
         }
         invent_items(self, header + AT_ITEMS, plan->items);
     }
@@ -336,6 +350,9 @@ static void build_random(stage *self, const generator_options *options, const ui
     }
     declare_slots(world);
     declare_extras(self, extras, !has_table(options));
+    if (self->uses & USES_TAGS) {
+        scenario_link_tags(world);
+    }
     self->uses &= ~(uint32_t)(self->container_kinds == 0 ? USES_CONTAINERS : 0);
 }
 
@@ -389,6 +406,10 @@ void stage_build(stage *self, const generator_options *options, const uint8_t *h
     plan.cursors = !plan.starters && stage_has(self, FEATURE(CURSORS)) &&
                    !self->target->has_verb(self->target, STASHSIM_TRADE) &&
                    !stage_has(self, HONOURS_EVERY_RULE) && choose(&from, 4) > 0;
+    self->uses |= one_in(&from, 2) && stage_has(self, HONOURS_TRAITS) ? USES_TAG_LEVELS : 0;
+    bool is_crowd =
+        one_in(&from, 32) && one_in(&from, CROWD_ONE_IN / 32) && stage_has(self, HONOURS_EVERY_RULE);
+    plan.players = is_crowd && options->players == 0 && options->target->game == NULL ? CROWD : plan.players;
     uint8_t bytes[EXTRA_CHOICES];
     choices extras;
     add_extras(self, options, header, &plan, bytes, &extras);
@@ -446,7 +467,7 @@ void stage_init(stage *self, const generator_options *options, const verb_set *a
     if (options->world != NULL) {
         adopt_world(self, options);
     } else {
-        name_players(self, options->players);
+        name_players(self, options->players > 0 ? options->players : CROWD);
     }
 }
 

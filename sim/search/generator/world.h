@@ -29,9 +29,10 @@ enum {
     USES_HANDS = 1 << 12,
     USES_TRADES = 1 << 13,
     USES_RECIPES = 1 << 14,
-    USES_BULK = 1 << 15,      // transfer_all and sort
-    USES_DEATH = 1 << 16,     // the dead may not act
-    USES_BULKY_DATA = 1 << 17 // marks and runtime state near their limits
+    USES_BULK = 1 << 15,       // transfer_all and sort
+    USES_DEATH = 1 << 16,      // the dead may not act
+    USES_BULKY_DATA = 1 << 17, // marks and runtime state near their limits
+    USES_TAG_LEVELS = 1 << 18
 };
 
 typedef struct numbered_names {

@@ -95,7 +95,8 @@ bool simplify_trait_value(edit *self, trait_kind trait, int64_t *value) {
         return mark_bytes(*value) > 0 ? OFFER_LOWER(self, int64_t, *value, 0, mark_of(0, 1))
                                       : OFFER_LOWER(self, int64_t, *value, 1, 1);
     case TRAIT_MAX_STACKS:
-        return OFFER_LOWER(self, int64_t, *value, 1, 1);
+        return most_units(*value) > 0 ? OFFER_LOWER(self, int64_t, *value, 0, stack_limit_of(0, 1))
+                                      : OFFER_LOWER(self, int64_t, *value, 1, 1);
     case TRAIT_FILTER:
         return clear_a_bit(self, (uint64_t)*value, false) && (*value = self->number, true);
     default:

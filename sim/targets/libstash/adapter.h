@@ -45,6 +45,7 @@ typedef struct stash_endpoint {
 typedef struct open_command {
     stashsim_command command;
     const stash_op *op;
+    uint16_t sender; // of a client's request
 } open_command;
 
 typedef struct game_session {
@@ -79,6 +80,10 @@ struct stash_adapter {
     ARRAY(open_command) open;
     ARRAY(stashsim_row) rows;
     ARRAY(uint8_t) scratch;
+    text spoilt;           // the last save that was
+    bool may_spoil;        // a game never sees `spoil=`
+    int64_t stacks_loaded; // by the outcome of the last load
+
     text hashed;          // the traits behind each hash so far, each after a hashed_traits
     number_map hashed_at; // 1 + where
     audit *audit;         // NULL unless the scenario asks for one
@@ -156,8 +161,8 @@ stash_inventory_def adapter_inventory_def(const stash_adapter *self, const inven
 const struct channel *adapter_channel(const stash_adapter *self, uint16_t player, bool on_server);
 // The definition points to `starter` and `traits`.
 stash_world_def adapter_server_def(stash_adapter *self, stash_inventory_def *starter, shape_traits *traits);
-// With `restore`, from the checkpoint if there is one.
-void adapter_start_server(stash_adapter *self, bool restore);
+// With a `restart`, which may be NULL, from the checkpoint if there is one.
+void adapter_start_server(stash_adapter *self, const stashsim_command *restart);
 void adapter_start_client(stash_adapter *self, uint16_t player);
 void adapter_stop(stash_endpoint *endpoint);
 
@@ -187,9 +192,10 @@ stashsim_command adapter_command_by_game(stash_adapter *self, const stash_op *op
 // storage.c
 stash_result adapter_save(stash_adapter *self, const stashsim_command *command);
 // `bytes` is NULL if it was never written.
-span adapter_read_save(stash_adapter *self, int64_t slot);
+span adapter_read_save(stash_adapter *self, const stashsim_command *load);
+stash_outcome adapter_load(stash_adapter *self, const stashsim_command *command, span bytes);
 stash_result adapter_checkpoint(stash_adapter *self);
-stash_result adapter_restore(stash_adapter *self);
+stash_result adapter_restore(stash_adapter *self, const stashsim_command *restart);
 
 // views.c
 void adapter_observe_player(void *target, uint16_t player, stashsim_player_view *view);

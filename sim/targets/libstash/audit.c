@@ -21,7 +21,11 @@ void audit_destroy(audit *self) {
     promise(self, AUDIT_MEMORY, !self->memory.overrun, "it writes only inside its blocks");
     promise(self, AUDIT_MEMORY, self->memory.live_blocks == 0,
             "all that it allocates is released in the end");
+    for (audited_endpoint *each = self->endpoints; each <= self->endpoints + self->adapter->players; each++) {
+        FREE_ALL(each->on_server.sender.flight.at, each->on_client.sender.flight.at, each->outcomes.at);
+    }
     free(self->endpoints);
+    ARRAY_FREE(self->refusals);
     ARRAY_FREE(self->marks);
     free(self);
 }
@@ -37,6 +41,8 @@ bool promise(audit *self, audit_check check, bool holds, const char *words) {
     } signatures[] = {[AUDIT_QUERY] = {ORACLE_STRUCTURE, "audit-query"},
                       [AUDIT_MEMORY] = {ORACLE_STRUCTURE, "audit-memory"},
                       [AUDIT_WIRE] = {ORACLE_DELIVERY, "audit-wire"},
+                      [AUDIT_PACE] = {ORACLE_DELIVERY, "audit-pace"},
+                      [AUDIT_EVENT] = {ORACLE_EVENTS, "audit-event"},
                       [AUDIT_WAKE] = {ORACLE_LIVENESS, "audit-wake"}};
     if (!holds && !self->breached) {
         self->breached = true;

@@ -237,3 +237,35 @@ void audit_queries(audit *self, uint16_t endpoint) {
     promise(self, AUDIT_QUERY, each == 0 && unvisited == 0,
             "stash_next_inventory visits each inventory once");
 }
+
+static bool has_same_place(const stash_world *server, const stash_world *replica, stash_inventory inner) {
+    stash_inventory outer[2];
+    stash_stack item[2];
+    // A window may show a container without what is around it.
+    return !stash_container_entry(replica, inner, &outer[0], &item[0])
+               ? !stash_container_entry(server, inner, &outer[1], &item[1]) ||
+                     inventory_find(replica, outer[1]) == NULL
+               : stash_container_entry(server, inner, &outer[1], &item[1]) && outer[0] == outer[1] &&
+                     item[0].id == item[1].id;
+}
+
+void audit_replica(audit *self, uint16_t player) {
+    const stash_world *server = adapter_server(self->adapter);
+    const stash_world *replica = self->adapter->endpoints[player].world;
+    stash_player other = 1 + draw(self, self->adapter->players + 1U);
+    promise(self, AUDIT_QUERY,
+            stash_window_of(replica, player) == stash_window_of(server, player) &&
+                stash_busy_until(replica, player) == stash_busy_until(server, player) &&
+                (other == player ||
+                 (stash_window_of(replica, other) == 0 && stash_busy_until(replica, other) == 0)),
+            "a client comes to know its own player's window and task, and nobody else's");
+    for (stash_inventory each = 0; (each = stash_next_inventory(replica, each)) != 0;) {
+        const inventory *held = inventory_find(server, each);
+        const inventory *shown = inventory_find(replica, each);
+        promise(self, AUDIT_QUERY,
+                held != NULL && stash_has_consent(replica, each) == stash_has_consent(server, each) &&
+                    shown->clock.reading == held->clock.reading && shown->clock.tick == held->clock.tick &&
+                    shown->item.parent == held->item.parent && has_same_place(server, replica, each),
+                "a client comes to know each inventory's consent, clock and container");
+    }
+}

@@ -3,7 +3,7 @@
 
 #include "core/cheats/forge.h"
 #include "core/rules/rules.h"
-#include "sim/targets/libstash/adapter.h"
+#include "sim/targets/libstash/audit.h"
 
 // What a client sends for a verb that the core has no number of its own for. The server refuses it all the
 // same.
@@ -221,6 +221,7 @@ void adapter_op_begins(void *user, const stash_op *op, op_origin origin, stash_p
     }
     self->awaits_submitted = false;
     opened->op = op;
+    opened->sender = (uint16_t)sender;
     self->host->begin(self->host, &opened->command, (command_origin)origin, depth);
     if ((opened->command.flags & STASHSIM_THROWN) && op->placed) {
         self->host->overruled(self->host); // no command says both
@@ -250,6 +251,12 @@ void adapter_op_handled(void *user, const stash_outcome *outcome) {
     for (size_t i = 0; i < MIN(closed->op->amount_count, STASHSIM_MAX_AMOUNTS); i++) {
         told.amounts[i] = closed->op->amounts[i].done;
     }
+    if (closed->op->verb == (stash_verb)VERB_LOAD) {
+        self->stacks_loaded = outcome->count;
+    }
+    if (self->audit != NULL) {
+        audit_handled(self->audit, closed, outcome);
+    }
     if (outcome->result == STASH_NO_SPACE && command->verb == STASHSIM_TRAIT && game_trait_count() > 0) {
         self->host->overruled(self->host); // the game's traits have taken the room
     }
@@ -275,7 +282,7 @@ static stash_result run_outside_core(stash_adapter *self, const stashsim_command
         for (uint32_t player = 1; player <= self->players; player++) {
             adapter_stop(&self->endpoints[player]);
         }
-        adapter_start_server(self, true);
+        adapter_start_server(self, command);
         result = STASH_SUCCESS;
     }
     self->host->base.handled(&self->host->base, command,
@@ -284,38 +291,15 @@ static stash_result run_outside_core(stash_adapter *self, const stashsim_command
     return result;
 }
 
-static void note_skipped_stack(void *user, stash_load_note note, const char *name, int32_t count) {
-    if (note != STASH_LOAD_UNKNOWN_ITEM && note != STASH_LOAD_NO_ROOM) {
-        return;
-    }
-    target_host *host = user;
-    char how[STASH_MAX_NAME_BYTES + 64];
-    (void)snprintf(how, sizeof how, "the import skipped %d of '%s', which %s", (int)count, name,
-                   note == STASH_LOAD_NO_ROOM ? "found no room" : "isn't declared");
-    host->import_fell_short(host, how);
-}
-
 static stash_outcome load_into(stash_adapter *self, const stashsim_command *command) {
     span bytes = {command->data, command->data_size};
     if (command->verb == STASHSIM_LOAD) {
-        bytes = adapter_read_save(self, command->value);
+        bytes = adapter_read_save(self, command);
         if (bytes.bytes == NULL) {
             return (stash_outcome){.result = run_outside_core(self, command)};
         }
     }
-    bool explains = command->verb == STASHSIM_IMPORT && self->host->import_fell_short != NULL;
-    stash_load_report report = stash_default_load_report();
-    report.note = explains ? note_skipped_stack : NULL;
-    report.user = self->host;
-    stash_result result =
-        stash_load(adapter_server(self), handle_of_holder(self, adapter_server(self), command->holder),
-                   bytes.bytes, bytes.size, &report);
-    if (explains && report.cause != NULL) {
-        char how[160];
-        (void)snprintf(how, sizeof how, "the save was refused: %s", report.cause);
-        self->host->import_fell_short(self->host, how);
-    }
-    return (stash_outcome){.result = result, .count = report.loaded};
+    return adapter_load(self, command, bytes);
 }
 
 static stash_outcome run_on_server(stash_adapter *self, const stashsim_command *command, stash_op *op) {
@@ -368,6 +352,9 @@ stashsim_outcome adapter_submit(void *target, const stashsim_command *command) {
     stash_world *world = self->endpoints[on_server ? STASHSIM_SERVER : command->who].world;
     if (world == NULL || (on_server && command->verb == STASHSIM_FORGE)) {
         return (stashsim_outcome){.result = STASHSIM_NOT_CONNECTED};
+    }
+    if (command->verb == STASHSIM_FORGE && self->audit != NULL) {
+        self->audit->endpoints[command->who].has_forged = true;
     }
     built_op built;
     build_op(self, world, command, &built);

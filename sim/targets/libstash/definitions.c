@@ -131,11 +131,19 @@ stash_inventory_def adapter_inventory_def(const stash_adapter *self, const inven
     return def;
 }
 
+// As careless as a game's may be: it takes fewer than none or more than all, and gives reasons that are no
+// refusal.
 static int32_t accept_below_max_stacks(void *user, const stash_trait *trait, const stash_view *view,
                                        const stash_stack *units, stash_result *reason) {
     (void)user;
-    *reason = STASH_REJECTED_BY_TRAIT;
-    return stash_summarize(view).stack_count < trait->value ? units->count : 0;
+    int64_t spare_stacks = (int64_t)most_stacks(trait->value) - stash_summarize(view).stack_count;
+    if (spare_stacks <= 0) {
+        *reason = spare_stacks == 0 ? STASH_SUCCESS : STASH_OUT_OF_MEMORY;
+        return (int32_t)spare_stacks;
+    }
+    *reason = STASH_STACK_FULL;
+    int64_t room = most_units(trait->value) - stash_count_item(view, units->item, true);
+    return most_units(trait->value) == 0 ? units->count : (int32_t)MAX(room, INT32_MIN);
 }
 
 // The simulator's runtime state is one number. From 256 on it takes a byte more for each 256, up to the

@@ -79,6 +79,10 @@ static bool allow(void *user, stash_world *world, const stash_question *question
     (void)world;
     stash_adapter *self = ((stash_endpoint *)user)->adapter;
     self->callbacks++;
+    if (self->audit != NULL) {
+        audit_watchers(self->audit, STASHSIM_SERVER, question->inventory, question->item,
+                       STASH_BIT(question->check), 0);
+    }
     if (self->host->asked != NULL && !self->quiet && !self->host->is_unjudged) {
         self->host->asked(self->host,
                           &(hook_question){(stashsim_hook)question->check,
@@ -101,8 +105,13 @@ static void listen(void *user, stash_world *world, const stash_event *event) {
     stash_endpoint *at = user;
     stash_adapter *self = at->adapter;
     self->callbacks++;
-    if (event->kind == STASH_EVENT_ANSWERED) {
-        self->host->base.answered(&self->host->base, at->number, (stashsim_result)event->result);
+    if (self->audit != NULL) {
+        audit_event(self->audit, at->number, event);
+    }
+    if (event->kind >= STASH_EVENT_ANSWERED) {
+        if (event->kind == STASH_EVENT_ANSWERED) {
+            self->host->base.answered(&self->host->base, at->number, (stashsim_result)event->result);
+        }
         return;
     }
     if (self->host->is_unjudged && self->host->armed == 0) {
@@ -181,6 +190,10 @@ static void start_world(stash_endpoint *endpoint, const stash_world_def *def) {
         watch.checks = 0;
         watch.events = STASH_BIT(STASH_EVENT_ANSWERED);
     }
+    if (endpoint->adapter->audit != NULL) {
+        watch.events |= STASH_BIT(STASH_EVENT_DISCONNECTED);
+        audit_watch_item(endpoint->adapter->audit, endpoint->number);
+    }
     stash_result watching = stash_watch(endpoint->world, &watch);
     ASSERT(watching == STASH_SUCCESS);
 }
@@ -206,7 +219,7 @@ stash_world_def adapter_server_def(stash_adapter *self, stash_inventory_def *sta
     return def;
 }
 
-void adapter_start_server(stash_adapter *self, bool restore) {
+void adapter_start_server(stash_adapter *self, const stashsim_command *restart) {
     stash_endpoint *server = &self->endpoints[STASHSIM_SERVER];
     shape_traits traits;
     stash_inventory_def starter;
@@ -218,7 +231,7 @@ void adapter_start_server(stash_adapter *self, bool restore) {
     adapter_stop_game(self);
     number_map_clear(&self->keys);
     start_world(server, &def);
-    if (!restore || adapter_restore(self) != STASH_SUCCESS) {
+    if (restart == NULL || adapter_restore(self, restart) != STASH_SUCCESS) {
         create_declared_inventories(self);
     }
     for (stash_player player = 1; player <= self->players; player++) {
@@ -228,6 +241,9 @@ void adapter_start_server(stash_adapter *self, bool restore) {
             stash_run(server->world, &walk);
         }
         stash_set_bandwidth(server->world, player, self->endpoints[player].bytes_per_second);
+    }
+    if (self->audit != NULL) {
+        audit_watch_inventory(self->audit);
     }
     adapter_start_game(self);
     self->quiet = false;

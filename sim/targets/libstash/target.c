@@ -15,6 +15,7 @@ static void *create(const target_table *table, target_host *host) {
     stash_adapter *self = must_calloc(1, sizeof *self);
     self->host = host;
     self->game_table = table->game;
+    self->may_spoil = table != &libstash_unaided;
     const scenario *world = self->scenario = self->host->scenario;
     self->players = (uint16_t)(world->players.count - 1);
     self->real_holders = (uint16_t)count_real_holders(world);
@@ -33,7 +34,7 @@ static void *create(const target_table *table, target_host *host) {
                       : table == &libstash_unaided ? (stash_allocator){0}
                                                    : recycling_allocator();
     adapter_define_catalog(self);
-    adapter_start_server(self, false);
+    adapter_start_server(self, NULL);
     return self;
 }
 
@@ -56,6 +57,7 @@ static void destroy(void *target) {
     number_map_free(&self->known_keys);
     number_map_free(&self->hashed_at);
     text_free(&self->hashed);
+    text_free(&self->spoilt);
     ARRAY_FREE(self->scratch);
     ARRAY_FREE(self->rows);
     ARRAY_FREE(self->open);
