@@ -162,9 +162,8 @@ static bool cooldown_is_sound(const stash_item_def *def) {
 
 static bool item_def_is_sound(const stash_catalog *catalog, const stash_item_def *def) {
     return name_is_sound(def->name) && item_named(catalog, def->name, false) == 0 &&
-           catalog->items.count < STASH_MAX_ITEMS && def->width >= 1 && def->width <= STASH_MAX_SIDE &&
-           def->height >= 1 && def->height <= STASH_MAX_SIDE && def->max_stack >= 1 &&
-           cooldown_is_sound(def) &&
+           catalog->items.count < STASH_MAX_ITEMS && is_side(def->width) && is_side(def->height) &&
+           def->max_stack >= 1 && cooldown_is_sound(def) &&
            (def->holds == NULL || (def->max_stack == 1 && layout_is_sound(&def->holds->layout))) &&
            (def->runtime_type == NULL || runtime_type_named(catalog, def->runtime_type) != 0);
 }

@@ -52,9 +52,13 @@ static inline bool item_answers(const item_type *type, uint32_t trigger) {
     return (type->triggers >> trigger & 1) != 0;
 }
 
+static inline bool is_side(int32_t cells) {
+    return cells >= 1 && cells <= STASH_MAX_SIDE;
+}
+
 static inline bool layout_is_sound(const stash_layout *layout) {
-    return layout->width >= 1 && layout->width <= STASH_MAX_SIDE && layout->height >= 1 &&
-           layout->height <= STASH_MAX_SIDE && layout->width * layout->height <= STASH_MAX_CELLS;
+    return is_side(layout->width) && is_side(layout->height) &&
+           layout->width * layout->height <= STASH_MAX_CELLS;
 }
 
 INTERNAL const stash_trait_type_def *catalog_trait_type(const stash_catalog *catalog, uint32_t type);

@@ -193,8 +193,10 @@ static stash_result restore_inventory(stash_world *world, loading *load, stash_i
     inventory_configure(made, &def);
     made->starter = starter && key == 0;
     made->item.key = key;
-    made->hand.due = def.returns != 0 ? DUE_AT_TICK : NOT_DUE;
-    world->has_waiting_hands |= def.returns != 0;
+    if (def.returns != 0) {
+        made->hand.due = DUE_AT_TICK;
+        world->has_waiting_hands = true;
+    }
     made->clock = (rate_clock){holder_clock(world, NULL), world->now, rate};
     made->contents.next_id = MAX(next_id, 1);
     inventory_publish(world, made);

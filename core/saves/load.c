@@ -50,7 +50,7 @@ static int64_t skip_inner(const loading *load, reader *in) {
     if (reader_require(in, in->end - in->at >= 4 && load_le(in->at, 4) <= (uint64_t)(in->end - in->at) - 4)) {
         in->at += 4 + load_le(in->at, 4);
     }
-    return in->failed ? 0 : start;
+    return start;
 }
 
 static reader inner_reader(const loading *load, int64_t start) {

@@ -108,7 +108,10 @@ static void compare(void *state, const run_facts *facts, const transaction *done
 
 static void rest(void *state, const run_facts *facts) {
     model_check *self = state;
-    self->differs = self->differs || !model_rests(self->model, &self->difference);
+    self->differs = self->differs || !model_rests(self->model, &self->difference) ||
+                    !model_compare_consents(self->model,
+                                            &(model_source){&facts->target, facts->instance, STASHSIM_SERVER},
+                                            &self->difference);
     report_difference(self, facts, 0);
 }
 

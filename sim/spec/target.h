@@ -144,6 +144,7 @@ typedef struct holder_details {
     uint32_t rate; // thousandths
     uint32_t disabled_count;
     disabled_slot disabled[MAX_DISABLED_SLOTS]; // by y, then x
+    bool consents;                              // to a trade
 } holder_details;
 
 typedef struct player_status {

@@ -300,6 +300,24 @@ bool model_compare_shown(model *self, uint16_t holder, const stashsim_view *show
         &(comparison){self, holder, model_holder_numbered(self, holder), shown, NULL, NULL, difference});
 }
 
+bool model_compare_consents(model *self, const model_source *source, model_difference *difference) {
+    bool any = false;
+    for (uint32_t i = 0; self->may_have_consents && i < self->hands.count; i++) {
+        comparison at = {self, self->hands.at[i]->number, self->hands.at[i], .difference = difference};
+        bool consents = at.holder->exists && at.holder->consents_to != NULL;
+        holder_details found;
+        source->target->holder_details(source->self, source->endpoint, at.number, &found);
+        if (found.consents != consents) {
+            text_put(rules_give(&at, NULL), consents ? "a consent to trade" BUT_FOUND "none"
+                                                     : "no consent to trade" BUT_FOUND "one");
+            return differs(&at, "consent");
+        }
+        any |= consents;
+    }
+    self->may_have_consents = any;
+    return true;
+}
+
 static void print_window(model *self, text *out, uint16_t holder) {
     text_put(out, holder != 0 ? "a window on " : "no window");
     if (holder != 0) {

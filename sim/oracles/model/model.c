@@ -52,7 +52,8 @@ void model_reset(model *self, const scenario *world, model_numbering numbering) 
     self->containers.count = self->hands.count = self->changed.count = self->ticking.count = 0;
     number_map_clear(&self->container_by_key);
     number_map_clear(&self->saved_keys);
-    self->checkpoint.written = self->may_have_flying = self->may_have_due_hands = false;
+    self->checkpoint.written = self->may_have_flying = self->may_have_due_hands = self->may_have_consents =
+        false;
     ARRAY_RESERVE(self->players, world->players.count);
     self->players.count = world->players.count;
     for (uint32_t i = 0; i < self->players.count; i++) {

@@ -67,6 +67,7 @@ bool model_compare(model *self, uint16_t holder, const stashsim_view *view, cons
                    const model_source *source, model_difference *difference);
 // A player isn't observed afresh until their kill has ended.
 bool model_is_killing(const model *self, uint16_t player);
+bool model_compare_consents(model *self, const model_source *source, model_difference *difference);
 bool model_compare_player(model *self, uint16_t player, const stashsim_player_view *view,
                           model_difference *difference);
 // Takes the holder over as observed.

@@ -222,7 +222,7 @@ struct model {
     uint32_t last_rolled;
     uint16_t last_requester;
     // False only if there is no such thing, so that most ticks need no search.
-    bool may_have_flying, may_have_due_hands;
+    bool may_have_flying, may_have_due_hands, may_have_consents;
     model_holder_refs ticking; // all that hold an every-tick item, and some that did
 
     // Scratch.

@@ -85,6 +85,7 @@ stashsim_outcome rule_trade(model *self, const model_operation *operation) {
     }
     if (theirs->consents_to != mine) {
         mine->consents_to = is_for_real(self) ? theirs : mine->consents_to;
+        self->may_have_consents = true;
         return outcome_of(STASHSIM_SUCCESS, 0);
     }
     stashsim_outcome outcome = model_all_or_nothing(self, exchange, operation);

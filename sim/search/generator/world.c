@@ -10,7 +10,7 @@
 enum {
     USUAL_PLAYERS = 8,
     CROWD = 66, // past a word of 64 bits, as are their bags
-    CROWD_ONE_IN = 512,
+
     MAX_SHARED = 3,
     PRESETS = 2,
     AUDIT_ONE_IN = 16,
@@ -36,7 +36,7 @@ _Static_assert((int)AT_END == (int)GENERATOR_HEADER_SIZE, "the parts fill the he
 typedef struct outline {
     uint32_t players, items, shared;
     uint32_t large; // 1 + an index in large_sizes, or 0
-    bool starters, cursors;
+    bool starters, cursors, is_crowd;
 } outline;
 
 // Around the most cells that can be disabled, a word of 64 bits, and what fits in a packet.
@@ -140,7 +140,8 @@ static void choose_settings(stage *self, choices *from) {
         out->max_interaction_distance = CHOOSE_FROM(from, reaches);
         out->cull_distance = CHOOSE_FROM(from, culls);
     }
-    out->audit = one_in(from, AUDIT_ONE_IN) ? choose_word(from) : 0;
+    // A busy link has most to show of its pace.
+    out->audit = one_in(from, self->uses & USES_TRAFFIC ? 2 : AUDIT_ONE_IN) ? choose_word(from) : 0;
     static const uint32_t request_budgets[] = {1, 1, 2, 4};
     out->max_requests_per_tick = one_in(from, 12) ? CHOOSE_FROM(from, request_budgets) : 0;
     out->rpc |= (self->uses & USES_TRAFFIC) && one_in(from, 2);
@@ -307,6 +308,17 @@ static void declare_triggers(stage *self) {
     *ARRAY_ADD(world->triggers) = "hit";
 }
 
+// Enough of them that the catalogue has to grow.
+static void declare_unused_items(scenario *world) {
+    while (world->items.count <= CROWD / 2) {
+        char name[16];
+        int length = snprintf(name, sizeof name, "unused%u", (unsigned)world->items.count);
+        item_decl item = {
+            .name = scenario_keep(world, name, (size_t)length), .width = 1, .height = 1, .max_stack = 1};
+        *ARRAY_ADD(world->items) = item;
+    }
+}
+
 static void declare_slots(scenario *world) {
     *ARRAY_ADD(world->slots) = "first";
     *ARRAY_ADD(world->slots) = "second";
@@ -350,6 +362,9 @@ static void build_random(stage *self, const generator_options *options, const ui
     }
     declare_slots(world);
     declare_extras(self, extras, !has_table(options));
+    if (plan->is_crowd) {
+        declare_unused_items(world);
+    }
     if (self->uses & USES_TAGS) {
         scenario_link_tags(world);
     }
@@ -407,9 +422,10 @@ void stage_build(stage *self, const generator_options *options, const uint8_t *h
                    !self->target->has_verb(self->target, STASHSIM_TRADE) &&
                    !stage_has(self, HONOURS_EVERY_RULE) && choose(&from, 4) > 0;
     self->uses |= one_in(&from, 2) && stage_has(self, HONOURS_TRAITS) ? USES_TAG_LEVELS : 0;
-    bool is_crowd =
-        one_in(&from, 32) && one_in(&from, CROWD_ONE_IN / 32) && stage_has(self, HONOURS_EVERY_RULE);
-    plan.players = is_crowd && options->players == 0 && options->target->game == NULL ? CROWD : plan.players;
+    plan.is_crowd = plan.players == USUAL_PLAYERS && one_in(&from, 4) &&
+                    stage_has(self, HONOURS_EVERY_RULE) && options->players == 0 &&
+                    options->target->game == NULL && !has_table(options);
+    plan.players = plan.is_crowd ? CROWD : plan.players;
     uint8_t bytes[EXTRA_CHOICES];
     choices extras;
     add_extras(self, options, header, &plan, bytes, &extras);

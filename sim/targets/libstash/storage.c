@@ -151,10 +151,12 @@ stash_result adapter_restore(stash_adapter *self, const stashsim_command *restar
         copy.bytes = read_place(self->host, place, &copy.size);
         if (copy.bytes != NULL) {
             copy = spoilt_copy(self, copy, restart->count);
-            require(self,
-                    restore_from(self, &(stash_storage){read_copy, NULL, &copy}, report_for(self, restart)) !=
-                        STASH_SUCCESS,
-                    "damage-unnoticed", "the server restarted from a spoilt copy of its checkpoint");
+            if (restore_from(self, &(stash_storage){read_copy, NULL, &copy}, report_for(self, restart)) ==
+                STASH_SUCCESS) {
+                require(self, false, "damage-unnoticed",
+                        "the server restarted from a spoilt copy of its checkpoint");
+                return STASH_SUCCESS;
+            }
         }
     }
     return restore_from(self, &(stash_storage){read_place, write_place, self->host},
