@@ -63,7 +63,7 @@ void stash_world_destroy(stash_world *world) {
     ASSERT(!world_is_busy(world));
     heap *memory = world_heap(world);
     world_empty(world);
-    for (uint32_t i = 0; world->players != NULL && i <= world->def.max_players; i++) {
+    for (uint32_t i = 1; world->players != NULL && i <= world->def.max_players; i++) {
         connection_free(world, world->players[i].connection);
         heap_release(memory, world->players[i].drops.at);
         heap_release(memory, world->players[i].action);

@@ -139,14 +139,14 @@ bool is_near_enough_to_send(const stash_world *world, const inventory *holder, s
            within(world->players[player].at, inventory_point(world, holder), world->def.cull_distance);
 }
 
-static void review_inventory(stash_world *world, connection *self, inventory *holder, bool joining) {
+static void review_inventory(stash_world *world, connection *self, inventory *holder) {
     stash_player player = connection_player(self);
     grace_period subject = {.holder = holder->handle};
     bool was_viewing = set_has(&holder->audience.viewers, player);
     bool with_item = is_inner(holder) && comes_with_item(world, holder, player);
     bool entitled = is_inner(holder) ? with_item
                                      : !holder->owner_only || holder->owner == player ||
-                                           (DEFECT(PRIVATE_ON_JOIN) && joining);
+                                           (DEFECT(PRIVATE_ON_JOIN) && self->is_joining);
     if (entitled || world->players[player].window == holder->handle) {
         if (follow_range(world, self, &holder->audience, subject,
                          with_item || is_near_enough_to_send(world, holder, player))) {
@@ -158,7 +158,7 @@ static void review_inventory(stash_world *world, connection *self, inventory *ho
     uint32_t next = 0;
     bool changed = was_viewing != set_has(&holder->audience.viewers, player);
     for (inventory *inner; changed && (inner = next_inner(world, &holder->contents, &next)) != NULL;) {
-        review_inventory(world, self, inner, false);
+        review_inventory(world, self, inner);
     }
 }
 
@@ -170,7 +170,7 @@ static void review_pickup(stash_world *world, connection *self, pickup *seen) {
         queue_entry(world, self, 0, &seen->stack, true);
         inventory *inner = container_find(world, seen->stack.key);
         if (inner != NULL) {
-            review_inventory(world, self, inner, false);
+            review_inventory(world, self, inner);
         }
     }
 }
@@ -179,7 +179,7 @@ static void review_pickup(stash_world *world, connection *self, pickup *seen) {
 static void review_window(stash_world *world, connection *self) {
     inventory *shown = inventory_find(world, world->players[connection_player(self)].window);
     if (shown != NULL && is_inner(shown)) {
-        review_inventory(world, self, shown, false);
+        review_inventory(world, self, shown);
         prune_graces(world, self);
     }
 }
@@ -188,14 +188,14 @@ void relevancy_of_pair(stash_world *world, stash_player player, inventory *holde
     ASSERT(world->client == NULL && player_exists(world, player));
     connection *self = world->players[player].connection;
     if (self != NULL) {
-        review_inventory(world, self, holder, false);
+        review_inventory(world, self, holder);
         prune_graces(world, self);
     }
 }
 
 void relevancy_of_inventory(stash_world *world, inventory *holder) {
     EACH_PLAYER(player, &world->connected, world) {
-        review_inventory(world, world->players[player].connection, holder, false);
+        review_inventory(world, world->players[player].connection, holder);
     }
 }
 
@@ -222,7 +222,7 @@ static void review_pickups_near(stash_world *world, connection *self, stash_poin
 static void review_surroundings(stash_world *world, connection *self, bool joining) {
     for (inventory *holder = NULL; (holder = next_outermost(world, holder)) != NULL;) {
         if (joining || holder->carrier == 0) {
-            review_inventory(world, self, holder, joining);
+            review_inventory(world, self, holder);
         }
     }
     review_pickups_near(world, self, world->players[connection_player(self)].at);
@@ -239,7 +239,11 @@ void relevancy_of_player(stash_world *world, stash_player player, stash_point fr
 }
 
 void relevancy_begin(stash_world *world, connection *self) {
+    self->is_joining = DEFECT(PRIVATE_ON_JOIN);
     review_surroundings(world, self, true);
+    if (DEFECT(PRIVATE_ON_JOIN)) {
+        self->is_joining = false;
+    }
 }
 
 void relevancy_end(stash_world *world, stash_player player) {

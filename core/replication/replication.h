@@ -46,6 +46,7 @@ struct connection {
     stash_player requester; // whose requests its stream holds
     uint32_t handled;
     bool has_unread;
+    bool is_joining; // for a planted defect
     bool needs_room; // its next change fits only in an empty packet
     change_queue pending, flight;
     VEC(sent_changes) sent;     // oldest first

@@ -50,6 +50,7 @@ static void invent_restrictions(const stage *self, choices *from, item_decl *ite
     if ((self->uses & USES_TAGS) && stage_has(self, HONOURS_TRAITS)) {
         item->hosts = hosts > 24 ? hosts - 24 : 0;
         item->incompatible[0] = rival > 4 * number ? rival - 4 * number : 0;
+        item->incompatible[1] = item->incompatible[0] > 1 && tags % 2 == 1 ? 1 : 0;
     }
 }
 

@@ -72,6 +72,8 @@ void audit_tick(audit *self, uint16_t endpoint, uint64_t now) {
     uint32_t *idle_wakes = &self->endpoints[endpoint].idle_wakes;
     *idle_wakes = worked || due > now ? 0 : *idle_wakes + 1;
     promise(self, AUDIT_WAKE, *idle_wakes <= MAX_IDLE_WAKES, "it wakes up only for work");
+    promise(self, AUDIT_MEMORY, world->store.unused == NULL && world->destroyed == NULL,
+            "what nothing refers to is released when a call ends");
     audit_nothing_overdue(self, endpoint);
     if (worked && draw_one_in(self, 8)) {
         audit_queries(self, endpoint);

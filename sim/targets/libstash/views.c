@@ -322,7 +322,8 @@ void adapter_holder_details(void *target, uint16_t endpoint, uint16_t holder, ho
     const inventory *found = find_holder(target, endpoint, holder);
     fill_details(target, blob_span(found != NULL ? state_of(found, true)->traits : NULL),
                  found != NULL ? found->clock.rate : NORMAL_RATE, out);
-    out->consents = found != NULL && found->hand.consents;
+    out->consents = found != NULL &&
+                    stash_has_consent(((stash_adapter *)target)->endpoints[endpoint].world, found->handle);
 }
 
 bool adapter_explain_hash(void *target, uint32_t hash, holder_details *out) {
