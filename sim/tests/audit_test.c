@@ -1,13 +1,15 @@
 // Makes each kind of audit fail, by tampering with libstash behind the adapter's back.
+#include "core/net/client.h"
 #include "core/net/server.h"
 #include "sim/targets/libstash/audit.h"
 #include "sim/tests/run_fixture.h"
 
-#define WORLD \
-    "item coin stack=100\nplayer p1\ninventory bag slots=3 owner=p1\nserver add bag coin 60\nwait 2s\n"
+#define WORLD                                                                                           \
+    "item coin stack=100\nplayer p1\ninventory bag slots=3 owner=p1\nserver add bag coin 60\nwait 2s\n" \
+    "p1 remove bag@0,0 count=61\nwait 1s\n"
 
 typedef struct tampering {
-    const char *signature;
+    const char *signature, *words;
     void (*after_tick)(stash_adapter *adapter); // of the server
 } tampering;
 
@@ -36,11 +38,85 @@ static void miscount(stash_adapter *adapter) {
     adapter->audit->memory.live_blocks++;
 }
 
-static const tampering tamperings[] = {{"structure/audit-query", .after_tick = relabel},
-                                       {"delivery/audit-wire", .after_tick = skip_sequence},
-                                       {"liveness/audit-wake", .after_tick = pretend_work},
-                                       {"structure/audit-memory", .after_tick = overrun},
-                                       {"structure/audit-memory", .after_tick = miscount}};
+static channel *link_of(stash_adapter *adapter) {
+    return &adapter_server(adapter)->players[1].connection->channel;
+}
+
+static void widen_window(stash_adapter *adapter) {
+    link_of(adapter)->congestion.window++;
+}
+
+static void misjudge_round_trip(stash_adapter *adapter) {
+    link_of(adapter)->congestion.deviation++;
+}
+
+static void forget_to_ack(stash_adapter *adapter) {
+    link_of(adapter)->unacked_bytes = 0;
+    link_of(adapter)->receipts.sender_waits = false;
+}
+
+static void chatter(stash_adapter *adapter) {
+    adapter->endpoints[1].world->client->channel.sent_at = 0;
+    adapter->endpoints[1].world->client->channel.tick_rate = 1;
+}
+
+static void hold_back(stash_adapter *adapter) {
+    adapter->endpoints[1].world->client->channel.busy_until = UINT32_MAX;
+}
+
+static void send_another_window(stash_adapter *adapter) {
+    audit_records(adapter->audit, 1, (const uint8_t[]){3, 1, 0}, 3, 0);
+}
+
+static void show_a_window(stash_adapter *adapter) {
+    adapter->endpoints[1].world->own_window = 1;
+}
+
+static void show_a_consent(stash_adapter *adapter) {
+    inventory *shown = inventory_find(adapter->endpoints[1].world, 1);
+    if (shown != NULL) {
+        shown->hand.consents = true;
+    }
+}
+
+static void skip_operation(stash_adapter *adapter) {
+    adapter_server(adapter)->operations += 2;
+}
+
+static void tell_twice(stash_adapter *adapter) {
+    adapter->audit->endpoints[STASHSIM_SERVER].by_item.calls = 2;
+}
+
+static void alter_answer(stash_adapter *adapter) {
+    audited_endpoint *asker = &adapter->audit->endpoints[1];
+    if (asker->outcomes.count > 0) {
+        asker->outcomes.at[0].count = 1;
+    }
+}
+
+static void stray_amount(stash_adapter *adapter) {
+    audited_endpoint *server = &adapter->audit->endpoints[STASHSIM_SERVER];
+    server->by_item = server->by_inventory = (narrow_watch){0};
+    audit_event(adapter->audit, STASHSIM_SERVER, &(stash_event){.kind = STASH_EVENT_UPDATED, .amount = 1});
+}
+
+static const tampering tamperings[] = {{"structure/audit-query", "summary", relabel},
+                                       {"structure/audit-query", "own player's window", show_a_window},
+                                       {"structure/audit-query", "consent", show_a_consent},
+                                       {"delivery/audit-wire", "the next number", skip_sequence},
+                                       {"delivery/audit-wire", "stated format", send_another_window},
+                                       {"delivery/audit-wire", "has an ack", forget_to_ack},
+                                       {"delivery/audit-pace", "its window", widen_window},
+                                       {"delivery/audit-pace", "round trip", misjudge_round_trip},
+                                       {"delivery/audit-pace", "without a cause", chatter},
+                                       {"delivery/audit-pace", "all that the window", hold_back},
+                                       {"events/audit-event", "one number", skip_operation},
+                                       {"events/audit-event", "a watcher", tell_twice},
+                                       {"events/audit-event", "an answer has", alter_answer},
+                                       {"events/audit-event", "fields of its kind", stray_amount},
+                                       {"liveness/audit-wake", "only for work", pretend_work},
+                                       {"structure/audit-memory", "inside its blocks", overrun},
+                                       {"structure/audit-memory", "released", miscount}};
 
 static void tampering_tick(void *self, uint16_t endpoint, uint64_t now) {
     libstash_target.tick(self, endpoint, now);
@@ -55,8 +131,27 @@ static void tampering_breaks_a_promise(void **state) {
     tampered.tick = tampering_tick;
     for (current = tamperings; current < tamperings + COUNT_OF(tamperings); current++) {
         assert_fails_as(run_text(runner_create(&tampered, all_oracles), "set audit=1\n" WORLD, NULL),
-                        current->signature, "broke its promise");
+                        current->signature, current->words);
     }
+}
+
+static void forget_consent(stash_adapter *adapter) {
+    inventory_find(adapter_server(adapter), 3)->hand.consents = false;
+}
+
+static void the_model_misses_a_consent(void **state) {
+    (void)state;
+    target_table tampered = libstash_target;
+    tampered.tick = tampering_tick;
+    current = &(tampering){.after_tick = forget_consent};
+    assert_fails_as(
+        run_text(
+            runner_create(&tampered, all_oracles),
+            "player p1\nplayer p2\ninventory bag1 slots=1 owner=p1\ninventory bag2 slots=1 owner=p2\n"
+            "inventory offer1 slots=1 owner=p1 returns=bag1\ninventory offer2 slots=1 owner=p2 returns=bag2\n"
+            "settle\np1 trade offer1 offer2\nsettle\n",
+            NULL),
+        "model/consent", "a consent to trade");
 }
 
 static void an_audit_passes_and_changes_no_digest(void **state) {
@@ -69,6 +164,7 @@ static void an_audit_passes_and_changes_no_digest(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tampering_breaks_a_promise),
+        cmocka_unit_test(the_model_misses_a_consent),
         cmocka_unit_test(an_audit_passes_and_changes_no_digest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

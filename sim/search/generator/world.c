@@ -425,7 +425,10 @@ void stage_build(stage *self, const generator_options *options, const uint8_t *h
     plan.is_crowd = plan.players == USUAL_PLAYERS && one_in(&from, 4) &&
                     stage_has(self, HONOURS_EVERY_RULE) && options->players == 0 &&
                     options->target->game == NULL && !has_table(options);
-    plan.players = plan.is_crowd ? CROWD : plan.players;
+    if (plan.is_crowd) {
+        plan.players = CROWD;
+        self->uses &= ~(uint32_t)(USES_TRAFFIC | USES_TRIGGERS); // or every bag would be busy in every tick
+    }
     uint8_t bytes[EXTRA_CHOICES];
     choices extras;
     add_extras(self, options, header, &plan, bytes, &extras);
