@@ -50,9 +50,8 @@ static void misjudge_round_trip(stash_adapter *adapter) {
     link_of(adapter)->congestion.deviation++;
 }
 
-static void forget_to_ack(stash_adapter *adapter) {
-    link_of(adapter)->unacked_bytes = 0;
-    link_of(adapter)->receipts.sender_waits = false;
+static void ack_unasked(stash_adapter *adapter) {
+    link_of(adapter)->unacked_bytes = 1;
 }
 
 static void chatter(stash_adapter *adapter) {
@@ -61,7 +60,8 @@ static void chatter(stash_adapter *adapter) {
 }
 
 static void hold_back(stash_adapter *adapter) {
-    adapter->endpoints[1].world->client->channel.busy_until = UINT32_MAX;
+    uint64_t now = adapter->now; // the request is made at tick 60
+    adapter->endpoints[1].world->client->channel.busy_until = now > 50 && now < 63 ? (now + 2) << 16 : 0;
 }
 
 static void send_another_window(stash_adapter *adapter) {
@@ -105,7 +105,7 @@ static const tampering tamperings[] = {{"structure/audit-query", "summary", rela
                                        {"structure/audit-query", "consent", show_a_consent},
                                        {"delivery/audit-wire", "the next number", skip_sequence},
                                        {"delivery/audit-wire", "stated format", send_another_window},
-                                       {"delivery/audit-wire", "has an ack", forget_to_ack},
+                                       {"delivery/audit-wire", "has an ack", ack_unasked},
                                        {"delivery/audit-pace", "its window", widen_window},
                                        {"delivery/audit-pace", "round trip", misjudge_round_trip},
                                        {"delivery/audit-pace", "without a cause", chatter},

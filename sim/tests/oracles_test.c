@@ -65,6 +65,7 @@ enum {
     HIDES_UPDATED,
     HIDES_CLIENT_EVENTS,
     REPEATS_CHANGED,
+    REPEATS_CHANGED_ON_SERVER,
     INVENTS_TRAITS,
     HIDES_OWNER,
     FORGETS_DEATH,
@@ -106,7 +107,7 @@ static void lying_event(target_host *host, uint16_t endpoint, const target_event
         !(lie == HIDES_CLIENT_EVENTS && on_client)) {
         outer_host->event(outer_host, endpoint, &told);
     }
-    if (lie == REPEATS_CHANGED && on_client && event->kind == EVENT_CHANGED) {
+    if (lie == (on_client ? REPEATS_CHANGED : REPEATS_CHANGED_ON_SERVER) && event->kind == EVENT_CHANGED) {
         told.amount = 0;
         outer_host->event(outer_host, endpoint, &told);
     }
@@ -249,6 +250,7 @@ static const example lies[] = {
     {HIDES_UPDATED, "events/missing", WORLD},
     {HIDES_CLIENT_EVENTS, "events/mirror", WORLD},
     {REPEATS_CHANGED, "events/needless", WORLD "server add bag coin 1\n"},
+    {REPEATS_CHANGED_ON_SERVER, "events/needless", WORLD "server add bag coin 1\n"},
     {INVENTS_TRAITS, "events/needless", WORLD "server add bag coin 1\n"},
     {HIDES_OWNER, "events/missing", WORLD "server owner chest p1\n"},
     {FORGETS_DEATH, "model/dead", WORLD "server kill p1\n"},
