@@ -68,6 +68,12 @@ static void send_another_window(stash_adapter *adapter) {
     audit_records(adapter->audit, 1, (const uint8_t[]){3, 1, 0}, 3, 0);
 }
 
+static void send_needless_header(stash_adapter *adapter) {
+    if (adapter->audit->endpoints[1].lacks_only_counts) {
+        replicate_header(adapter_server(adapter), inventory_find(adapter_server(adapter), 1));
+    }
+}
+
 static void show_a_window(stash_adapter *adapter) {
     adapter->endpoints[1].world->own_window = 1;
 }
@@ -105,6 +111,7 @@ static const tampering tamperings[] = {{"structure/audit-query", "summary", rela
                                        {"structure/audit-query", "consent", show_a_consent},
                                        {"delivery/audit-wire", "the next number", skip_sequence},
                                        {"delivery/audit-wire", "stated format", send_another_window},
+                                       {"delivery/audit-wire", "a count alone", send_needless_header},
                                        {"delivery/audit-wire", "has an ack", ack_unasked},
                                        {"delivery/audit-pace", "its window", widen_window},
                                        {"delivery/audit-pace", "round trip", misjudge_round_trip},

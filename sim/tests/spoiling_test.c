@@ -61,6 +61,10 @@ static void accept_a_flaw(stash_adapter *adapter) {
     server->world = real;
 }
 
+static void forget_handles(stash_adapter *adapter) {
+    adapter->saved_handles++;
+}
+
 static stashsim_outcome tampering_submit(void *self, const stashsim_command *command) {
     if (command->verb == STASHSIM_LOAD) {
         tamper(self);
@@ -75,15 +79,16 @@ static void tampering_is_noticed(void **state) {
         const char *signature, *words;
     } cases[] = {{ignore_spoiling, "durability/damage-unnoticed", "that save is spoilt"},
                  {accept_a_flaw, "durability/damage-unnoticed", "spoilt copy of its checkpoint"},
+                 {forget_handles, "durability/restart", "other handles"},
                  {misreport, "durability/report", "miscounts"},
                  {write_another_version, "durability/format", "stated format"}};
     target_table tampered = libstash_target;
     tampered.submit = tampering_submit;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         tamper = cases[i].tamper;
-        assert_fails_as(
-            run_text(runner_create(&tampered, all_oracles), WORLD "server load bag first spoil=1\n", NULL),
-            cases[i].signature, cases[i].words);
+        assert_fails_as(run_text(runner_create(&tampered, all_oracles),
+                                 WORLD "server load bag first spoil=1\nserver restart\n", NULL),
+                        cases[i].signature, cases[i].words);
     }
 }
 

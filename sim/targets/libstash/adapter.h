@@ -80,9 +80,10 @@ struct stash_adapter {
     ARRAY(open_command) open;
     ARRAY(stashsim_row) rows;
     ARRAY(uint8_t) scratch;
-    text spoilt;           // the last save that was
-    bool may_spoil;        // a game never sees `spoil=`
-    int64_t stacks_loaded; // by the outcome of the last load
+    text spoilt;            // the last save that was
+    bool may_spoil;         // a game never sees `spoil=`
+    uint64_t saved_handles; // a hash of those in the last checkpoint
+    int64_t stacks_loaded;  // by the outcome of the last load
 
     text hashed;          // the traits behind each hash so far, each after a hashed_traits
     number_map hashed_at; // 1 + where

@@ -64,7 +64,8 @@ typedef struct told_outcome {
 
 typedef struct audited_endpoint {
     wire_end on_server, on_client;
-    bool has_forged; // on this connection, which its two ends may then disagree about
+    bool has_forged;        // on this connection, which its two ends may then disagree about
+    bool lacks_only_counts; // its client had everything, and since then units have only been used or removed
     narrow_watch by_item, by_inventory;
     ARRAY(told_outcome) outcomes; // of this connection's requests
     uint32_t answers, endings;    // events of those kinds

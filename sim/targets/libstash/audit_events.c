@@ -68,6 +68,11 @@ void audit_handled(audit *self, const open_command *closed, const stash_outcome 
     const stash_op *op = closed->op;
     tells(self, world->operations - self->operations <= 1, "all events of an operation have one number");
     self->operations = world->operations;
+    bool reshapes = op->verb != STASH_USE && op->verb != STASH_REMOVE && !op->dry &&
+                    (outcome->result == STASH_SUCCESS || outcome->count > 0);
+    for (uint16_t player = 1; reshapes && player <= self->adapter->players; player++) {
+        self->endpoints[player].lacks_only_counts = false;
+    }
     told_outcome told = {op->verb, outcome->result, outcome->count};
     if (closed->sender != 0) {
         *ARRAY_ADD(self->endpoints[closed->sender].outcomes) = told;

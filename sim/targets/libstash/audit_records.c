@@ -6,6 +6,7 @@ typedef struct reading {
     packet_reader in;
     const stash_world *world;
     bool agrees;
+    bool says_more_than_counts; // that no consent or cooldown accounts for
 } reading;
 
 static void expect(reading *self, uint64_t value) {
@@ -26,6 +27,7 @@ static size_t skip_bytes(reading *self) {
 static bool read_header(reading *self, const inventory *holder) {
     const stash_layout *layout = &holder->contents.layout;
     bool has_clock = holder->clock.tick != 0 || holder->clock.rate != 1000;
+    self->says_more_than_counts |= holder->hand.returns == 0;
     bool on_ground = is_inner(holder) && holder->item.parent == 0;
     uint64_t head = next_wire_fixed(&self->in, 1);
     self->agrees &=
@@ -78,6 +80,7 @@ static bool read_entry(reading *self, const inventory *holder) {
     if (head % 128 != 1) {
         self->agrees &=
             (head & 95) == 2 + 4U * entry->rotated + 8U * (entry->y != 0) + 16U * (entry->count != 1);
+        self->says_more_than_counts |= catalog_item(self->world->catalog, entry->item)->cooldown_ticks == 0;
         expect(self, entry->item);
         expect_signed(self, (int64_t)entry->key - id);
         if (lying != NULL) {
@@ -100,7 +103,7 @@ static bool read_entry(reading *self, const inventory *holder) {
 }
 
 void audit_records(audit *self, uint16_t player, const uint8_t *bytes, size_t size, size_t start) {
-    reading state = {{bytes, start, size}, adapter_server(self->adapter), true};
+    reading state = {{bytes, start, size}, adapter_server(self->adapter), true, false};
     for (uint64_t last = 2; state.agrees && state.in.at < size;) {
         uint64_t section = next_wire_number(&state.in);
         const inventory *holder = inventory_find(state.world, (stash_inventory)(section / 4));
@@ -121,4 +124,6 @@ void audit_records(audit *self, uint16_t player, const uint8_t *bytes, size_t si
     }
     promise(self, AUDIT_WIRE, state.agrees && state.in.at == size,
             "a packet has the server's present state, in the stated format");
+    promise(self, AUDIT_WIRE, !self->endpoints[player].lacks_only_counts || !state.says_more_than_counts,
+            "a client that has all the rest is sent a count alone");
 }

@@ -37,7 +37,7 @@ void audit_connected(audit *self, uint16_t player) {
         *ends[i] = fresh;
         sender_start(self, &ends[i]->sender);
     }
-    both->has_forged = both->owes_refusal = false;
+    both->has_forged = both->lacks_only_counts = both->owes_refusal = false;
     both->outcomes.count = 0;
 }
 
@@ -178,6 +178,7 @@ static void follow_newest(audit *self, uint16_t endpoint, uint16_t player, const
             stash_connection_status_of(adapter_server(self->adapter), player).idle &&
             is_listening(self->adapter->endpoints[player].world, player)) {
             audit_replica(self, player);
+            self->endpoints[player].lacks_only_counts = true;
         }
     }
 }

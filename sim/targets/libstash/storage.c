@@ -1,6 +1,7 @@
 // Keeps save slots and checkpoints on the simulated disk, and checks what loads report.
 #include <stdio.h>
 
+#include "sim/support/mix.h"
 #include "sim/targets/libstash/adapter.h"
 #include "sim/targets/libstash/spoiling.h"
 
@@ -116,8 +117,19 @@ static bool write_place(void *host, int place, const void *bytes, size_t size) {
     return ((stashsim_host *)host)->write_file(host, places[place], bytes, size);
 }
 
+static uint64_t hash_handles(const stash_world *world) {
+    uint64_t hash = 0;
+    for (stash_inventory each = 0; (each = stash_next_inventory(world, each)) != 0;) {
+        hash = mix(hash, each);
+    }
+    return hash;
+}
+
 stash_result adapter_checkpoint(stash_adapter *self) {
-    return stash_checkpoint(adapter_server(self), &(stash_storage){read_place, write_place, self->host});
+    stash_result result =
+        stash_checkpoint(adapter_server(self), &(stash_storage){read_place, write_place, self->host});
+    self->saved_handles = result == STASH_SUCCESS ? hash_handles(adapter_server(self)) : self->saved_handles;
+    return result;
 }
 
 static int64_t count_stacks(const stash_world *world) {
@@ -159,6 +171,9 @@ stash_result adapter_restore(stash_adapter *self, const stashsim_command *restar
             }
         }
     }
-    return restore_from(self, &(stash_storage){read_place, write_place, self->host},
-                        report_for(self, restart));
+    stash_result result =
+        restore_from(self, &(stash_storage){read_place, write_place, self->host}, report_for(self, restart));
+    require(self, result != STASH_SUCCESS || hash_handles(adapter_server(self)) == self->saved_handles,
+            "restart", "after a restart, inventories have other handles than in the checkpoint");
+    return result;
 }
