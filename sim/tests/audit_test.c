@@ -100,6 +100,16 @@ static void alter_answer(stash_adapter *adapter) {
     }
 }
 
+static void add_again(stash_adapter *adapter) {
+    audited_endpoint *at = &adapter->audit->endpoints[1];
+    stash_event event = {STASH_EVENT_REMOVED, .inventory = 1, .player = 1,
+                         .stack = {.key = 1, .id = 1, .item = 1}};
+    at->by_item = (narrow_watch){0};
+    at->last = event;
+    event.kind = STASH_EVENT_ADDED;
+    audit_event(adapter->audit, 1, &event);
+}
+
 static void stray_amount(stash_adapter *adapter) {
     audited_endpoint *server = &adapter->audit->endpoints[STASHSIM_SERVER];
     server->by_item = server->by_inventory = (narrow_watch){0};
@@ -118,6 +128,7 @@ static const tampering tamperings[] = {{"structure/audit-query", "summary", rela
                                        {"delivery/audit-pace", "without a cause", chatter},
                                        {"delivery/audit-pace", "all that the window", hold_back},
                                        {"events/audit-event", "one number", skip_operation},
+                                       {"events/audit-event", "a stack that stays", add_again},
                                        {"events/audit-event", "a watcher", tell_twice},
                                        {"events/audit-event", "an answer has", alter_answer},
                                        {"events/audit-event", "fields of its kind", stray_amount},

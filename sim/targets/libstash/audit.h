@@ -70,6 +70,7 @@ typedef struct audited_endpoint {
     ARRAY(told_outcome) outcomes; // of this connection's requests
     uint32_t answers, endings;    // events of those kinds
     bool owes_refusal;
+    stash_event last; // on its client
 
     uint32_t idle_wakes; // in a row
 } audited_endpoint;

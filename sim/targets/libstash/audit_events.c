@@ -91,6 +91,14 @@ static bool is_about(const stash_event *event, const told_outcome *told) {
     return event->verb == told->verb && event->result == told->result;
 }
 
+// Guessed stacks all have key 0.
+static bool undoes_removal(const stash_event *last, const stash_event *event) {
+    return last->kind == STASH_EVENT_REMOVED && event->kind == STASH_EVENT_ADDED &&
+           last->inventory == event->inventory && last->stack.id == event->stack.id &&
+           last->stack.key == event->stack.key && last->stack.item == event->stack.item &&
+           event->stack.key != 0;
+}
+
 static void check_on_client(audit *self, uint16_t player, const stash_event *event) {
     audited_endpoint *at = &self->endpoints[player];
     const client *remote = self->adapter->endpoints[player].world->client;
@@ -106,6 +114,9 @@ static void check_on_client(audit *self, uint16_t player, const stash_event *eve
           "a client's event has its player, and the number of its request if any");
     tells(self, was_refused == (event->kind == STASH_EVENT_REFUSED),
           "an answer other than success is followed by `refused`");
+    tells(self, !undoes_removal(&at->last, event),
+          "a stack that stays is changed, and not removed and added");
+    at->last = *event;
     if (is_answer && !at->has_forged && at->answers <= at->outcomes.count) {
         const told_outcome *told = &at->outcomes.at[at->answers - 1];
         tells(self, is_about(event, told) && event->amount == (was_refused ? 0 : told->count),

@@ -91,7 +91,7 @@ static bool add_up_within(const stash_world *world, stash_inventory holder, cons
     *weight = MIN(*weight + (uint64_t)item->count * (uint64_t)item->weight, (uint64_t)INT64_MAX);
     *lent = *lent || stash_stack_trait(world, item, STASH_TRAIT_LENT, &trait);
     if (!stash_view_of(world, stash_container(world, item->key), &view)) {
-        return true;
+        return !catalog_item(world->catalog, item->item)->is_container;
     }
     bool sound = stash_container_entry(world, view.inventory, &outer, &each) && outer == holder &&
                  each.id == item->id &&
