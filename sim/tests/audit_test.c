@@ -34,6 +34,11 @@ static void overrun(stash_adapter *adapter) {
     heap_release(memory, block);
 }
 
+static void litter(stash_adapter *adapter) {
+    blob_data *blob;
+    blob_create(&adapter_server(adapter)->store, "", 1, &blob);
+}
+
 static void miscount(stash_adapter *adapter) {
     adapter->audit->memory.live_blocks++;
 }
@@ -134,6 +139,7 @@ static const tampering tamperings[] = {{"structure/audit-query", "summary", rela
                                        {"events/audit-event", "fields of its kind", stray_amount},
                                        {"liveness/audit-wake", "only for work", pretend_work},
                                        {"structure/audit-memory", "inside its blocks", overrun},
+                                       {"structure/audit-memory", "nothing refers to", litter},
                                        {"structure/audit-memory", "released", miscount}};
 
 static void tampering_tick(void *self, uint16_t endpoint, uint64_t now) {

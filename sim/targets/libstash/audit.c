@@ -60,6 +60,15 @@ uint64_t audit_wake(const stash_world *world) {
     return MIN(due, world->now + LONGEST_SLEEP_TICKS);
 }
 
+// A new value is listed as unused until the next sweep, though something has come to refer to it.
+static bool has_garbage(const stash_world *world) {
+    bool found = world->destroyed != NULL;
+    for (const shared *each = world->store.unused; each != NULL; each = each->next_unused) {
+        found |= each->references == 0;
+    }
+    return found;
+}
+
 void audit_tick(audit *self, uint16_t endpoint, uint64_t now) {
     stash_world *world = self->adapter->endpoints[endpoint].world;
     uint64_t due = stash_next_wake(world);
@@ -72,8 +81,7 @@ void audit_tick(audit *self, uint16_t endpoint, uint64_t now) {
     uint32_t *idle_wakes = &self->endpoints[endpoint].idle_wakes;
     *idle_wakes = worked || due > now ? 0 : *idle_wakes + 1;
     promise(self, AUDIT_WAKE, *idle_wakes <= MAX_IDLE_WAKES, "it wakes up only for work");
-    promise(self, AUDIT_MEMORY, world->store.unused == NULL && world->destroyed == NULL,
-            "what nothing refers to is released when a call ends");
+    promise(self, AUDIT_MEMORY, !has_garbage(world), "what nothing refers to is released when a call ends");
     audit_nothing_overdue(self, endpoint);
     if (worked && draw_one_in(self, 8)) {
         audit_queries(self, endpoint);
