@@ -34,6 +34,11 @@ static void overrun(stash_adapter *adapter) {
     heap_release(memory, block);
 }
 
+static void litter(stash_adapter *adapter) {
+    blob_data *blob;
+    blob_create(&adapter_server(adapter)->store, "", 1, &blob);
+}
+
 static void miscount(stash_adapter *adapter) {
     adapter->audit->memory.live_blocks++;
 }
@@ -100,6 +105,16 @@ static void alter_answer(stash_adapter *adapter) {
     }
 }
 
+static void add_again(stash_adapter *adapter) {
+    audited_endpoint *at = &adapter->audit->endpoints[1];
+    stash_event event = {STASH_EVENT_REMOVED, .inventory = 1, .player = 1,
+                         .stack = {.key = 1, .id = 1, .item = 1}};
+    at->by_item = (narrow_watch){0};
+    at->last = event;
+    event.kind = STASH_EVENT_ADDED;
+    audit_event(adapter->audit, 1, &event);
+}
+
 static void stray_amount(stash_adapter *adapter) {
     audited_endpoint *server = &adapter->audit->endpoints[STASHSIM_SERVER];
     server->by_item = server->by_inventory = (narrow_watch){0};
@@ -118,11 +133,13 @@ static const tampering tamperings[] = {{"structure/audit-query", "summary", rela
                                        {"delivery/audit-pace", "without a cause", chatter},
                                        {"delivery/audit-pace", "all that the window", hold_back},
                                        {"events/audit-event", "one number", skip_operation},
+                                       {"events/audit-event", "a stack that stays", add_again},
                                        {"events/audit-event", "a watcher", tell_twice},
                                        {"events/audit-event", "an answer has", alter_answer},
                                        {"events/audit-event", "fields of its kind", stray_amount},
                                        {"liveness/audit-wake", "only for work", pretend_work},
                                        {"structure/audit-memory", "inside its blocks", overrun},
+                                       {"structure/audit-memory", "nothing refers to", litter},
                                        {"structure/audit-memory", "released", miscount}};
 
 static void tampering_tick(void *self, uint16_t endpoint, uint64_t now) {
