@@ -49,7 +49,10 @@ static void tell(applier *self, stash_event_kind kind, inventory *holder, const 
 
 static void remove_entry(applier *self, inventory *holder, stack *entry) {
     tell(self, STASH_EVENT_REMOVED, holder, entry, entry->count);
+    uint64_t key = entry->key;
     contents_erase(&self->world->store, confirmed_of(holder), entry);
+    // While a loss is repaired a container may have two entries, of which only one is kept up to date.
+    container_changed(self->world, container_find(self->world, key));
 }
 
 static void remove_inventory(applier *self, inventory *holder) {
