@@ -57,14 +57,17 @@ static uint64_t armed_delays(const lane *path) {
 
 static uint64_t allowed_under_faults(const runner *run, const player_link *link) {
     uint64_t tick_rate = run->links.tick_rate;
-    uint64_t rate = link_capacity(link);
     uint64_t lag = links_delay_ticks(&run->links, (uint64_t)link->net.lag_ms + link->net.jitter_ms);
-    uint64_t bytes = (uint64_t)history_size(&run->facts) * BYTES_PER_VERSION;
     // A stream loses nothing, so there the bound is reached only by a game that never stops sending.
     bool is_patient = !run->links.are_streams || run->facts.target.idle != NULL;
     return (is_patient ? FAULTY_BOUND_SECONDS * tick_rate + FAULTY_BOUND_TICKS : 0) +
            FAULTY_BOUND_LAGS * lag + armed_delays(&link->lanes[WAY_UP]) +
-           armed_delays(&link->lanes[WAY_DOWN]) + (rate > 0 ? bytes * tick_rate / rate : 0);
+           armed_delays(&link->lanes[WAY_DOWN]);
+}
+
+static uint64_t allowed_for_cap(const runner *run, const player_link *link) {
+    uint64_t bytes = (uint64_t)history_size(&run->facts) * BYTES_PER_VERSION;
+    return link_capacity(link) > 0 ? bytes * run->links.tick_rate / link_capacity(link) : 0;
 }
 
 // Under faults on datagrams, silence alone doesn't show that a target has finished.
@@ -91,6 +94,8 @@ static settling begin_settling(runner *run) {
     settling out = {.began_tick = facts->now, .reviewed_tick = facts->now, .links_are_perfect = true};
     out.calm_tick = later(later(facts->now, links_latest_due(&run->links)), run->clocks.at[0].stalled_until);
     out.allowed_ticks = (uint64_t)PERFECT_BOUND_SECONDS * run->links.tick_rate + PERFECT_BOUND_TICKS;
+    // Reviews don't wait for a cap: its allowance grows with all that changes until the next one.
+    uint64_t uncapped = out.allowed_ticks;
     for (uint16_t player = 1; player <= facts->player_count; player++) {
         const player_link *link = &run->links.players.at[player];
         out.calm_tick = later(out.calm_tick, run->clocks.at[player].stalled_until);
@@ -98,11 +103,13 @@ static settling begin_settling(runner *run) {
         run->clocks.at[player].reviewed = (connection_progress){0};
         if (!link_is_perfect(link)) {
             out.links_are_perfect = false;
-            out.allowed_ticks = later(out.allowed_ticks, allowed_under_faults(run, link));
+            uint64_t faulty = allowed_under_faults(run, link);
+            uncapped = later(uncapped, faulty);
+            out.allowed_ticks = later(out.allowed_ticks, faulty + allowed_for_cap(run, link));
         }
     }
     out.review_ticks =
-        out.allowed_ticks / (out.links_are_perfect ? REVIEWS_PER_PERFECT_BOUND : REVIEWS_PER_FAULTY_BOUND);
+        uncapped / (out.links_are_perfect ? REVIEWS_PER_PERFECT_BOUND : REVIEWS_PER_FAULTY_BOUND);
     out.allowed_ticks += history_size(facts) / VERSIONS_PER_TICK;
     uint32_t budget = facts->world->settings.max_requests_per_tick;
     out.allowed_ticks += budget != 0 ? MOST_WAITING_REQUESTS / budget : 0;
