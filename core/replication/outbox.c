@@ -18,14 +18,15 @@ static uint32_t known_round(const stash_world *world, const connection *self) {
 }
 
 // A count alone would do harm on top of an older value, so it waits until the client is known to have the
-// rest.
-static void write_entry(outbox *self, change_ref *sent, const stack *entry, const stash_point *at,
+// rest. Returns false if there was nothing to write.
+static bool write_entry(outbox *self, change_ref *sent, const stack *entry, const stash_point *at,
                         uint32_t since) {
     sent->removal = entry == NULL;
     if (sent->runtime) {
-        if (entry != NULL && entry->runtime != NULL) {
-            records_put_whole(&self->records, sent->holder, entry, at, true);
+        if (entry == NULL || entry->runtime == NULL) {
+            return false;
         }
+        records_put_whole(&self->records, sent->holder, entry, at, true);
     } else if (entry == NULL) {
         records_put_gone(&self->records, sent->holder, sent->id);
     } else if (round_after(entry->shaped, self->known) || round_after(since, self->known)) {
@@ -33,6 +34,7 @@ static void write_entry(outbox *self, change_ref *sent, const stack *entry, cons
     } else {
         records_put_count(&self->records, sent->holder, entry);
     }
+    return true;
 }
 
 // Returns false if the change has been overtaken and needs no tracking.
@@ -45,9 +47,8 @@ static bool write_change(outbox *self, change_ref *sent) {
     if (sent->holder == 0) {
         const pickup *found = ground_find(&self->world->ground, sent->id);
         bool seen = found != NULL && set_has(&found->audience.viewers, player);
-        write_entry(self, sent, seen ? &found->stack : NULL, seen ? &found->at : NULL,
-                    self->to->ground_round);
-        return true;
+        return write_entry(self, sent, seen ? &found->stack : NULL, seen ? &found->at : NULL,
+                           self->to->ground_round);
     }
     const inventory *holder = inventory_find(self->world, sent->holder);
     if (holder == NULL || !set_has(&holder->audience.viewers, player)) {
@@ -63,10 +64,8 @@ static bool write_change(outbox *self, change_ref *sent) {
         round_after(current.round, self->known)) {
         records_put_header(&self->records, holder, current.epoch);
     }
-    if (sent->id != 0) {
-        write_entry(self, sent, contents_find(&holder->contents, sent->id), NULL, current.round);
-    }
-    return true;
+    return sent->id == 0 ||
+           write_entry(self, sent, contents_find(&holder->contents, sent->id), NULL, current.round);
 }
 
 // Writes it unless that would pass `limit` bytes.

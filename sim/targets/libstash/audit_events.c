@@ -91,12 +91,12 @@ static bool is_about(const stash_event *event, const told_outcome *told) {
     return event->verb == told->verb && event->result == told->result;
 }
 
-// Guessed stacks all have key 0.
+// Guessed stacks all have key 0, and a request may swap a stack with its own stale copy.
 static bool undoes_removal(const stash_event *last, const stash_event *event) {
     return last->kind == STASH_EVENT_REMOVED && event->kind == STASH_EVENT_ADDED &&
            last->inventory == event->inventory && last->stack.id == event->stack.id &&
            last->stack.key == event->stack.key && last->stack.item == event->stack.item &&
-           event->stack.key != 0;
+           event->stack.key != 0 && event->operation == 0;
 }
 
 static void check_on_client(audit *self, uint16_t player, const stash_event *event) {
