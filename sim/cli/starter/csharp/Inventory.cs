@@ -1,6 +1,7 @@
 // A tiny slot inventory, as a game might have it. It knows nothing of stashsim.
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 
 struct Units {
     public int Item, Count;
@@ -25,7 +26,7 @@ static class Message {
 
     public static int Field(byte[] message, int index) => BitConverter.ToInt32(message, index * sizeof(int));
 
-    public static string ToText(bool isMove, byte[] message) => string.Format(
+    public static string ToText(bool isMove, byte[] message) => string.Format(CultureInfo.InvariantCulture,
         isMove ? "from={0} slot={1} to={2} count={3}" : "bag={0} slot={1} item={2} count={3}",
         Field(message, 0), Field(message, 1), Field(message, 2), Field(message, 3));
 
