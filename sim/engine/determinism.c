@@ -22,8 +22,10 @@ static bool can_repeat_unjudged(const runner *run) {
 }
 
 static void set_unjudged(runner *run, bool is_unjudged) {
-    run->host.is_unjudged = is_unjudged;
-    oracle_set_mute(&run->oracles, is_unjudged);
+    if (run->host.is_unjudged != is_unjudged) {
+        run->host.is_unjudged = is_unjudged;
+        oracle_set_mute(&run->oracles, is_unjudged);
+    }
 }
 
 // Leaves the trail of the run before in `earlier`.

@@ -279,7 +279,7 @@ static void report(const conservation *self, const run_facts *facts, const trans
     }
     bool is_of_games_data = of_item == 0 && facts->target.game != NULL && facts->target.library != NULL;
     bool is_undeclared =
-        entry->due == 0 && (done->within_game_verb || done->command.verb >= STASHSIM_FIRST_GAME_VERB);
+        entry->due == 0 && (done->within_game_verb || verb_in(&done->command)->effect == AS_DECLARED);
     const char *advice =
         is_of_games_data
             ? "; if the game blends or wears its data, have the adapter declare STASHSIM_MAY_CHANGE_DATA"

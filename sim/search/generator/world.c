@@ -297,13 +297,18 @@ static void declare_presets(stage *self, const uint8_t *bytes) {
 }
 
 // Only the first and the last are used. Among extremes, that has the highest number there is.
+static const char *unused_name(scenario *world, uint32_t number) {
+    char name[24];
+    int length = snprintf(name, sizeof name, "unused%u", (unsigned)number);
+    return scenario_keep(world, name, (size_t)length);
+}
+
 static void declare_triggers(stage *self) {
     scenario *world = &self->world;
     *ARRAY_ADD(world->triggers) = "attack";
     while ((self->uses & USES_EXTREMES) && world->triggers.count < MAX_TRIGGERS - 1) {
-        char name[16];
-        int length = snprintf(name, sizeof name, "unused%u", (unsigned)world->triggers.count);
-        *ARRAY_ADD(world->triggers) = scenario_keep(world, name, (size_t)length);
+        const char *name = unused_name(world, world->triggers.count);
+        *ARRAY_ADD(world->triggers) = name;
     }
     *ARRAY_ADD(world->triggers) = "hit";
 }
@@ -311,10 +316,8 @@ static void declare_triggers(stage *self) {
 // Enough of them that the catalogue has to grow.
 static void declare_unused_items(scenario *world) {
     while (world->items.count <= CROWD / 2) {
-        char name[16];
-        int length = snprintf(name, sizeof name, "unused%u", (unsigned)world->items.count);
         item_decl item = {
-            .name = scenario_keep(world, name, (size_t)length), .width = 1, .height = 1, .max_stack = 1};
+            .name = unused_name(world, world->items.count), .width = 1, .height = 1, .max_stack = 1};
         *ARRAY_ADD(world->items) = item;
     }
 }
