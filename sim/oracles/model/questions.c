@@ -57,8 +57,7 @@ bool model_hook_refuses(model *self, stashsim_hook moment, const model_holder *h
         const open_command *open = &self->open.at[self->open.count - 1];
         hook_question due = asked_by(&open->command);
         due.moment = moment;
-        due.holder = is_container(holder) ? self->numbering.holder_of(self->numbering.context, holder->key)
-                                          : holder->number;
+        due.holder = model_number_of(self, holder);
         due.item = units->item;
         due.stack = units->id;
         due.count = count;

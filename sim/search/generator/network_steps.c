@@ -86,7 +86,7 @@ static net_settings choose_conditions(draft *self) {
     return net;
 }
 
-// The variant mends the link.
+// The variant, which only a fuzzer's bytes choose, mends the link.
 uint32_t make_net(draft *self) {
     if (aim_at_link(self, STEP_NET) == SKIPPED || one_in(&self->from, 2)) {
         self->out->player = 0;

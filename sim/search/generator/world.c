@@ -174,11 +174,13 @@ static void give_trait(const stage *self, choices *from, shape *out, trait_kind 
     out->values[trait] = choose_trait_value(self, from, trait);
 }
 
-// A table's items may be larger than any invented one.
+// A table's items may be larger than any invented one, and even than any grid.
 static void make_room_for(const item_decl *item, shape *out) {
-    if (item->width > 3 || item->height > 3) {
-        out->width = item->width > out->width ? item->width : out->width;
-        out->height = item->height > out->height ? item->height : out->height;
+    int32_t width = item->width > out->width ? item->width : out->width;
+    int32_t height = item->height > out->height ? item->height : out->height;
+    if ((item->width > 3 || item->height > 3) && (int64_t)width * height <= MAX_CELLS) {
+        out->width = width;
+        out->height = height;
     }
 }
 
@@ -266,13 +268,13 @@ static void declare_inventories(stage *self, const uint8_t *header, const outlin
         *ARRAY_ADD(world->inventories) = shared;
     }
     for (uint16_t player = 1; player <= plan->players && plan->cursors; player++) {
-        *ARRAY_ADD(world->inventories) =
-            (inventory_decl){.name = self->names.at[player - 1].cursor,
-                             .shape = {.width = 1, .height = 1, .single_cell = true},
-                             .owner = player,
-                             .carrier = player,
-                             .returns = player, // their bag
-                             .owner_only = world->inventories.at[player].owner_only};
+        inventory_decl cursor = {.name = self->names.at[player - 1].cursor,
+                                 .shape = {.width = 1, .height = 1, .single_cell = true},
+                                 .owner = player,
+                                 .carrier = player,
+                                 .returns = player, // their bag
+                                 .owner_only = world->inventories.at[player].owner_only};
+        *ARRAY_ADD(world->inventories) = cursor;
     }
     if (self->uses & USES_HANDS) {
         declare_hands(self, extras);
@@ -296,13 +298,13 @@ static void declare_presets(stage *self, const uint8_t *bytes) {
     }
 }
 
-// Only the first and the last are used. Among extremes, that has the highest number there is.
 static const char *unused_name(scenario *world, uint32_t number) {
     char name[24];
     int length = snprintf(name, sizeof name, "unused%u", (unsigned)number);
     return scenario_keep(world, name, (size_t)length);
 }
 
+// Only the first and the last are used. Among extremes, that has the highest number there is.
 static void declare_triggers(stage *self) {
     scenario *world = &self->world;
     *ARRAY_ADD(world->triggers) = "attack";

@@ -105,6 +105,10 @@ class Replay(ProgramTest):
         self.assertIn(f"{name} has changed", self.shell(1, failure["replay"]).stdout)
         self.assertIn("revision was abc", self.sim(1, "replay", 1, "--expect", 0, "--origin", "abc").stdout)
 
+    def test_an_item_that_no_grid_has_room_for_raises_no_alarm(self):
+        self.write("long.csv", "name,width,height\npole,32767,1\nslab,300,300\n")
+        self.summary(0, "fuzz", "--seed", 1, "--seeds", 20, "--items", "long.csv")
+
     def test_a_run_that_is_cut_short_says_so_and_raises_no_alarm(self):
         whole = self.summary(0, "replay", 7)
         printed = self.sim(0, "replay", 7, "--until", 8, "--expect", whole["digest"]).stdout
