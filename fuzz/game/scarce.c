@@ -6,7 +6,6 @@
 void *scarce_allocate(void *self, size_t size) {
     scarce *memory = self;
     if (memory->countdown > 0 && --memory->countdown == 0) {
-        memory->failures++;
         return NULL;
     }
     memory->live++;

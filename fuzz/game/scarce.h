@@ -6,7 +6,6 @@
 
 typedef struct scarce {
     uint32_t countdown; // the allocation that fails, once: 1 is the next, and 0 none
-    uint32_t failures;
     size_t live;
 } scarce;
 

@@ -7,7 +7,6 @@ The last two columns are of --black-box campaigns, whose misses are stated and d
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -16,6 +15,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
+
+from cost import children_cpu_s
 
 SEED_SPACING = 1_000_000
 MOST_SEEDS = 10_000
@@ -30,11 +31,6 @@ class Finding:
     find_s: float
     steps: int
     shrink_s: float
-
-
-def children_cpu_s() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def run(binary: str, *arguments: str) -> tuple[dict[str, Any], float]:

@@ -3,7 +3,6 @@
 Usage: groups.py STASHSIM
 """
 import os
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -11,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
+from defects import list_defects
 from known import Failure, Trial
 
 CAMPAIGN = ("fuzz", "--seed", "1", "--seeds", "300", "--keep-going")
@@ -37,8 +37,7 @@ def find_first(trial: Trial, defect: str, seed: int) -> list[Failure]:
 
 def main() -> None:
     program = sys.argv[1]
-    listing = subprocess.run([program, "defects"], capture_output=True, text=True, check=True).stdout
-    defects = [line.split()[0] for line in listing.splitlines() if not line.startswith(SLOW_TO_SHRINK)]
+    defects = [name for name in list_defects(program) if not name.startswith(SLOW_TO_SHRINK)]
     # Defects are listed by subject, so neighbours are the hardest to tell apart.
     pairs = [*zip(defects, defects[1:]), *zip(defects, defects[2:])]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -12,6 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from defects import list_defects
+
 MARKING_SEEDS = ("--seed", "1", "--seeds", "1000")
 LATER_SEEDS = ("--seed", "2000001", "--seeds", "1000")
 Failure = dict[str, Any]
@@ -57,8 +59,7 @@ class Trial:
 def main() -> None:
     program = sys.argv[1]
     pair_count = int(sys.argv[2]) if len(sys.argv) > 2 else 100
-    listing = subprocess.run([program, "defects"], capture_output=True, text=True, check=True).stdout
-    defects = [line.split()[0] for line in listing.splitlines()][:40]
+    defects = list_defects(program)[:40]
     pairs = random.Random(1).sample([(a, b) for a in defects for b in defects if a != b], pair_count)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         trial = Trial(program, Path(scratch))

@@ -4,9 +4,8 @@ source "$(dirname "$0")/common.sh"
 built=$root/build/release
 
 need_fast_check() {
-    need nodejs npm python3
-    [[ -d $root/build/peers/node_modules/fast-check ]] ||
-        npm install --silent --no-audit --no-fund --prefix "$root/build/peers" fast-check@4.11.1 >&2
+    need python3
+    need_from_npm "$root/build/peers/node_modules" fast-check@4.11.1
 }
 
 bench_speed() {
@@ -49,14 +48,14 @@ bench_page() {
 
 bench_defects() {
     need python3
-    python3 "$root/sim/bench/defects.py" "$built/stashsim"
+    python3 -B "$root/sim/bench/defects.py" "$built/stashsim"
 }
 
 bench_known() {
     need python3
-    python3 "$root/sim/bench/known.py" "$built/stashsim"
+    python3 -B "$root/sim/bench/known.py" "$built/stashsim"
     echo
-    python3 "$root/sim/bench/groups.py" "$built/stashsim"
+    python3 -B "$root/sim/bench/groups.py" "$built/stashsim"
 }
 
 bench_endurance() {

@@ -5,6 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 browsers=("$@")
 [[ $# -gt 0 ]] || { browsers=(chromium firefox-esr) && need "${browsers[@]}"; }
+need libcmocka-dev libenet-dev python3
 need_browser_tools
 build test stashsim || die "the build failed"
 for browser in "${browsers[@]}"; do

@@ -10,7 +10,7 @@ die() {
 }
 
 has_command() {
-    PATH=$PATH:/usr/sbin command -v "$1" >/dev/null
+    PATH=$PATH:/usr/sbin type -P "$1" >/dev/null
 }
 
 has_header() {

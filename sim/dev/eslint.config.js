@@ -1,4 +1,4 @@
-// ./dev lint installs the tools in build/linters, and names that folder in NODE_PATH.
+// ./dev lint installs the tools in build/javascript, and names that folder in NODE_PATH.
 const globals = require('globals');
 
 module.exports = [

@@ -38,7 +38,7 @@ check_fetch_content() {
     echo "FetchContent passes, and gives libstash alone without the libraries"
 }
 
-need binutils libenet-dev g++ git file dpkg-dev pkg-config nodejs npm lua5.4 python3-yaml
+need binutils libenet-dev g++ make git file dpkg-dev pkg-config nodejs npm lua5.4 python3-yaml
 need_csharp
 need_clang afl++
 build release stash stashsim stashsim_sealed || die "the build failed"

@@ -2,7 +2,7 @@
 # ./dev test [CTEST ARGS]: runs every test, or with `-R NAME` some.
 source "$(dirname "$0")/common.sh"
 
-need chromium libcmocka-dev libenet-dev clang python3 g++ git pkg-config nodejs npm \
+need chromium libcmocka-dev libenet-dev clang python3 g++ make git pkg-config nodejs npm \
     lua5.1 lua5.2 lua5.3 lua5.4 luajit lua-socket mono-mcs python3-yaml
 need_browser_tools
 need_csharp & # .NET is a large download, which the build hides

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034
 # What ci.sh needs to know of the game.
-command -v cmake >/dev/null && command -v cc >/dev/null || packages='gcc libc6-dev make cmake'
+{ command -v cmake && command -v make && command -v cc; } >/dev/null || packages='gcc libc6-dev make cmake'
 
 build() {
     cmake -S . -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034
 # What ci.sh needs to know of the game.
-command -v cmake >/dev/null && command -v c++ >/dev/null || packages='g++ make cmake'
+{ command -v cmake && command -v make && command -v c++; } >/dev/null || packages='g++ make cmake'
 own_inventory=yes
 planted=bug=dupe # shows what a finding looks like; delete this line once the game is your own
 
