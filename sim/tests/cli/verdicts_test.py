@@ -66,6 +66,8 @@ class Warnings(ProgramTest):
                   "inventory rack slots=9\nserver add rack gun 8\nnet ann bottleneck=500\nwait 60s\n"
                   "server add rack gun 1\nsettle\nexpect ann connected\n")
         self.assertRegex(self.warnings(source), r"a\.scn:10: the link of ann is overloaded, which is no bug")
+        # It says so within a second minute, without waiting for all that the link has yet to carry.
+        self.assertLess(self.summary(0, "run", "a.scn")["ticks"], 2 * 60 * 30)
 
     def test_a_step_of_many_commands_is_no_hang(self):
         self.write("a.scn", "stashsim 1\nitem gem\nplayer ann\ninventory bag grid=80x80 owner=ann\n"
