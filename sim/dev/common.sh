@@ -105,6 +105,14 @@ need_from_conda() {
     micromamba create -q -y -p "$root/build/$1" -c conda-forge "$2" >&2 </dev/null || die "could not install $2"
 }
 
+# The oldest that the JavaScript kit promises to run on. Without micromamba, its test is skipped.
+need_oldest_node() {
+    if [[ ! -x $root/build/node18/bin/node ]] && has_command micromamba; then
+        micromamba create -q -y -p "$root/build/node18" -c conda-forge nodejs=18 >&2 </dev/null ||
+            die "could not install Node 18"
+    fi
+}
+
 # The sanitizers' and libFuzzer's runtimes, and the C++ library that libFuzzer links with.
 need_clang() {
     need clang llvm g++ "$@"

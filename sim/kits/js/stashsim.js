@@ -735,6 +735,14 @@ function openChannel(/** @type {{port: number, token: string} | undefined} */ li
         'or set STASHSIM_PORT and STASHSIM_TOKEN as --listen says');
 }
 
+/** @param {Record<'random' | 'now' | 'elapsed', () => number>} sources of chance and of time */
+function useSources({random, now, elapsed}) {
+    Math.random = random;
+    Date.now = now;
+    // Node 18 refuses an assignment.
+    Object.defineProperty(performance, 'now', {value: elapsed, writable: true, configurable: true});
+}
+
 /** @type {typeof import('./stashsim').run} */
 async function run(game, listener) {
     const [channel, token] = openChannel(listener);
@@ -746,10 +754,12 @@ async function run(game, listener) {
     const real = {random: Math.random, now: Date.now, elapsed: performance.now};
     const stopNotingPromises = promiseHooks.createHook({init: notePromise, settled: notePromise});
     process.on('unhandledRejection', noteError).on('beforeExit', noteStuck);
-    Math.random = session.host.random;
-    Date.now = () => EPOCH_MS + session.host.milliseconds;
-    performance.now = () => session.host.milliseconds;
     try {
+        useSources({
+            random: session.host.random,
+            now: () => EPOCH_MS + session.host.milliseconds,
+            elapsed: () => session.host.milliseconds,
+        });
         session.replies = `hello 1 ${toWord(token)}\n`;
         for (let lines; (lines = session.readBatch()) !== null;) {
             session.isCut = false;
@@ -761,7 +771,7 @@ async function run(game, listener) {
     } finally {
         stopNotingPromises();
         process.off('unhandledRejection', noteError).off('beforeExit', noteStuck);
-        [Math.random, Date.now, performance.now] = [real.random, real.now, real.elapsed];
+        useSources(real);
     }
     channel.close();
 }
