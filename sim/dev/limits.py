@@ -117,6 +117,7 @@ def number_cases() -> Iterator[Case]:
     yield line("cooldown", "8000000", "item c triggers=tick cooldown=8000001t")
     yield line("stack with a cooldown", "64", "item c stack=65 triggers=tick cooldown=1s")
     yield line("cooldown rate", "1000", "server rate b 1000.001")
+    yield line("disabling reason", "7", "server disable b reason=8")
     yield line("tick rate", "1000", "set tick_rate=1001")
     yield line("drops a second", "1000000", "set max_drops_per_second=1000001")
     yield line("coordinate", "1000000000", "p walk 1000000001,0")

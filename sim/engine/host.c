@@ -103,7 +103,7 @@ static void on_send(stashsim_host *host, uint16_t player, bool to_server, const 
     if (run->links.are_streams && !state->stream_is_open) {
         return;
     }
-    payload_size = run->links.are_streams ? later(size, 1) : payload_size;
+    payload_size = run->links.are_streams ? (size_t)later(size, 1) : payload_size;
     // Clients run before the server, so what they send can reach it in the same tick.
     outgoing sent = {.player = player,
                      .way = to_server ? WAY_UP : WAY_DOWN,

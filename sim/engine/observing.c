@@ -44,7 +44,8 @@ static void observe_slots(const run_facts *facts, uint16_t endpoint, uint16_t ho
         }
     }
     memset(run->slots, 0,
-           later(cells, cells_in(declared->shape.width, declared->shape.height)) * sizeof *run->slots);
+           (size_t)later(cells, cells_in(declared->shape.width, declared->shape.height)) *
+               sizeof *run->slots);
     out->rows = run->slot_rows.at;
     out->row_count = run->slot_rows.count;
 }

@@ -1,6 +1,7 @@
 #include "sim/spec/verbs.h"
 
 #include "sim/spec/scenario.h"
+#include "sim/spec/target.h"
 
 // clang-format off
 #define ARG(name) {.kind = ARG_##name}
@@ -8,6 +9,7 @@
 #define EITHER(name, word, flag, other) \
     {.kind = ARG_##name, .keyword = (word), .flags = STASHSIM_##flag, .excludes = STASHSIM_##other}
 #define NUMBER(word, least, most) {.kind = ARG_NUMBER, .keyword = (word), .min = (least), .max = (most)}
+#define REASON {.kind = ARG_NUMBER, .keyword = "reason=", .max = DISABLING_REASONS - 1, .may_be_too_high = true}
 #define NEW_TRAIT(word, trait) {.kind = ARG_NEW_TRAIT, .keyword = (word), .min = TRAIT_##trait}
 #define CELL(word) {.kind = ARG_CELL, .keyword = (word), .flags = STASHSIM_PLACED}
 #define LANDING(word, flag, other) \
@@ -82,11 +84,11 @@ verb_info verb_table[VERB_LIMIT + 1] = {
     [STASHSIM_STATE] = {"state", BY_AUTHORITY, CONSERVES, 0,
         .arguments = {ARG(STACK), NUMBER(NULL, 1, UINT32_MAX)}},
     [STASHSIM_RATE] = {"rate", BY_AUTHORITY, CONSERVES, 0,
-        .arguments = {ARG(HOLDER), {.kind = ARG_THOUSANDTHS, .max = INT32_MAX}}},
+        .arguments = {ARG(HOLDER), {.kind = ARG_THOUSANDTHS, .max = MAX_RATE, .may_be_too_high = true}}},
     [STASHSIM_DISABLE] = {"disable", BY_AUTHORITY, CONSERVES, 0,
-        .arguments = {ARG(HOLDER), CELL(NULL), NUMBER("reason=", 0, UINT8_MAX)}},
+        .arguments = {ARG(HOLDER), CELL(NULL), REASON}},
     [STASHSIM_ENABLE] = {"enable", BY_AUTHORITY, CONSERVES, 0,
-        .arguments = {ARG(HOLDER), CELL(NULL), NUMBER("reason=", 0, UINT8_MAX)}},
+        .arguments = {ARG(HOLDER), CELL(NULL), REASON}},
     [STASHSIM_TRIGGER] = {"trigger", BY_AUTHORITY, CONSERVES, IN_HOOKS,
         .arguments = {ARG(SUBJECT), ARG(TRIGGER)}},
     [STASHSIM_KILL] = {"kill", BY_SERVER, CONSERVES, KILLS_OR_REVIVES, {ARG(PLAYER)}, .kin = STASHSIM_DROP},

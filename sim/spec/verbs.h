@@ -50,6 +50,7 @@ typedef struct argument {
     uint16_t flags;    // that it sets
     uint16_t excludes; // flags of the options that it can't go with
     bool server_only;
+    bool may_be_too_high; // the word `too_high` is one more than `max`, which the target should refuse
     int64_t min, max;
 } argument;
 

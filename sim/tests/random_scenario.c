@@ -330,7 +330,7 @@ static void fill_field(step *out, char field) {
     case 'v': c->value = up_to(MAX_COORDINATE); break;
     case 'u': c->value = up_to(UINT32_MAX); break;
     case 'U': c->value = random_between(1, UINT32_MAX); break;
-    case 'R': c->value = up_to(MAX_RATE); break;
+    case 'R': c->value = up_to(MAX_RATE + 1); break;
     case 'G': c->value = below(world->triggers.count); break;
     case 'P': c->value = below(world->presets.count); maybe_flag(c, STASHSIM_REPLACE); break;
     case 'M': c->value = DECLARED(recipes); break;

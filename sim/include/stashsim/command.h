@@ -46,7 +46,8 @@ typedef enum stashsim_verb {
     STASHSIM_FLAGS,   // holder, stack, value
     STASHSIM_STATE,   // holder, stack, value (1 or more)
     STASHSIM_RATE,    // holder; value in thousandths
-    STASHSIM_DISABLE, // holder; x, y if PLACED; value is the reason: 0 to 7, unless a scenario asks for more
+    STASHSIM_DISABLE, // holder; x, y if PLACED; value is the reason: 0 to 7, or 8 where a scenario says
+                      // too_high
     STASHSIM_ENABLE,  // as DISABLE
     STASHSIM_TRIGGER, // holder, stack if OF_STACK; value is the trigger
     STASHSIM_KILL,    // player

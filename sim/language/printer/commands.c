@@ -70,6 +70,10 @@ static void put_bytes(printer *to, const char *before, const step *source) {
 
 static void put_argument(printer *to, const argument *given, const step *source) {
     const stashsim_command *command = &source->command;
+    if (given->may_be_too_high && command->value == given->max + 1) {
+        text_put(to->out, "too_high");
+        return;
+    }
     switch (given->kind) {
     case ARG_END:
     case ARG_FLAG:
