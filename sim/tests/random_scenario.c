@@ -299,7 +299,7 @@ static const char *const fields[] = {
     [STASHSIM_CHECKPOINT] = "Sf", [STASHSIM_RESTART] = "Sc",        [STASHSIM_TAKE] = "had",
     [STASHSIM_CHANGE] = "ha",     [STASHSIM_PRESET] = "hP",         [STASHSIM_TRAIT] = "hTO",
     [STASHSIM_UNTRAIT] = "hT",    [STASHSIM_FLAGS] = "hsu",         [STASHSIM_STATE] = "hsU",
-    [STASHSIM_RATE] = "hR",       [STASHSIM_DISABLE] = "h?7",       [STASHSIM_ENABLE] = "h?7",
+    [STASHSIM_RATE] = "hR",       [STASHSIM_DISABLE] = "h?8",       [STASHSIM_ENABLE] = "h?8",
     [STASHSIM_TRIGGER] = "hQG",   [STASHSIM_KILL] = "Sp",           [STASHSIM_RESPAWN] = "Sp",
     [STASHSIM_IMPORT] = "hb",     [STASHSIM_FORGE] = "WbF",         [STASHSIM_TRADE] = "Wht",
     [STASHSIM_MAKE] = "WhM",      [STASHSIM_CANCEL] = "W",          [STASHSIM_TRANSFER_ALL] = "ht",
@@ -330,7 +330,7 @@ static void fill_field(step *out, char field) {
     case 'v': c->value = up_to(MAX_COORDINATE); break;
     case 'u': c->value = up_to(UINT32_MAX); break;
     case 'U': c->value = random_between(1, UINT32_MAX); break;
-    case 'R': c->value = up_to(MAX_RATE + 1); break;
+    case 'R': c->value = below(8) == 0 ? MAX_RATE + 1 : up_to(MAX_RATE); break;
     case 'G': c->value = below(world->triggers.count); break;
     case 'P': c->value = below(world->presets.count); maybe_flag(c, STASHSIM_REPLACE); break;
     case 'M': c->value = DECLARED(recipes); break;
