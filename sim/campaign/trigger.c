@@ -94,6 +94,8 @@ static bool fails_without_faults(invocation *self, const scenario *reproducer, c
         if ((ingredients_of_step(&next) & NETWORK_FAULT) == 0) {
             *ARRAY_ADD(calm.steps) = (step){.kind = STEP_SETTLE};
             *ARRAY_ADD(calm.steps) = next;
+        } else if (next.kind == STEP_STALL) {
+            *ARRAY_ADD(calm.steps) = (step){.kind = STEP_TICK, .ticks = next.ticks};
         }
     }
     run_result result;
@@ -186,10 +188,35 @@ static bool is_leftover(const failure *how) {
 // reaches by another way.
 static bool names_its_mechanism(const failure *how) {
     return how->oracle == ORACLE_RATE || is_check(how, ORACLE_ATOMICITY, "drop-budget") ||
-           is_check(how, ORACLE_MODEL, "cooldown");
+           is_check(how, ORACLE_MODEL, "cooldown") || is_check(how, ORACLE_EVENTS, "order");
+}
+
+static bool is_of_rules(const failure *how) {
+    return family_of(signature_of(how).text) == FAMILY_RULES;
+}
+
+// A container or a hand may be only another way to the known bug, as when a hand spills what a player would
+// have dropped. It is taken for one where all that the bug needs is there, and more than a verb points to it.
+static bool is_another_way(const trigger *known, const trigger *found) {
+    uint32_t extra = found->ingredients & ~known->ingredients;
+    if ((known->ingredients & ~found->ingredients) != 0 || (extra & DECISIVE) != 0) {
+        return false;
+    }
+    bool same_verbs = (known->verbs & found->verbs) != 0;
+    if (!same_signature(&known->how, &found->how)) {
+        uint32_t signs = GIFTS | ((extra & CONTAINER) != 0 ? 0U : ONTO_ITSELF);
+        return is_of_rules(&known->how) && is_of_rules(&found->how) && same_verbs &&
+               (known->ingredients & signs) != 0;
+    }
+    return names_its_mechanism(&known->how) || (known->ingredients & (PICKUP_LIMIT | HUGE_WEIGHT)) != 0 ||
+           ((known->ingredients & (SWAP | RESTRICTION)) != 0 && same_verbs &&
+            known->was_refused == found->was_refused);
 }
 
 bool is_same_bug(const trigger *known, const trigger *found) {
+    if (is_another_way(known, found)) {
+        return true;
+    }
     uint32_t needed = known->ingredients & ~(uint32_t)(SCENES | ONLY_FOR_GROUPS);
     uint32_t differing = (known->ingredients ^ found->ingredients) & (DECISIVE | CONTAINER);
     differing |= known->ingredients & ~found->ingredients & SCENES;

@@ -207,6 +207,21 @@ class Known(ProgramTest):
         self.assertGreater(self.summary(1, *flags, "--keep-going", "--skip", oracle)["failed"], 1)
         self.assertGreater(self.summary(0, *flags, "--known", "known")["known"][0]["runs"], 1)
 
+    def test_a_hand_or_a_container_may_be_another_way_to_the_known_bug(self):
+        for defect, oracle, scene in [
+            ("evict-merge-target", "model",
+             "set max_world_pickups=1\nplayer ann\ninventory bag grid=1x1 owner=ann max_weight=0\n"
+             "item gem weight=1 stack=2\ninventory hand grid=2x1 owner=ann returns=bag\nserver add hand gem 1\n"
+             "server add hand gem 2 at=1,0\nann close hand\nsettle\n"),
+            ("swap-counts-outgoing", "model",
+             "item gem weight=2\nitem satchel holds=inside\npreset inside grid=1x1\ninventory chest grid=1x1\n"
+             "inventory crate grid=1x1 max_weight=2\nserver add crate satchel 1 name=pocket\nserver add pocket gem 1\n"
+             "server add chest gem 1\nserver transfer chest@0,0 pocket 0,0 swap\n"),
+        ]:
+            self.mark(defect, oracle)
+            self.write("scene.scn", "stashsim 1\n" + scene)
+            self.assertEqual(self.summary(0, *FROM_SCENE, "--plant", defect)["known"][0]["runs"], 2, defect)
+
     def test_an_unknown_defect_in_a_list_is_named(self):
         self.assertIn("did you mean 'self-merge'", self.sim(2, "fuzz", "--plant", "stale-plan,self-merg").stderr)
 
