@@ -195,18 +195,23 @@ static bool is_of_rules(const failure *how) {
     return family_of(signature_of(how).text) == FAMILY_RULES;
 }
 
-// A container or a hand may be only another way to the known bug, as when a hand spills what a player would
-// have dropped. It is taken for one where all that the bug needs is there, and more than a verb points to it.
+// A failure may be only another way to the known bug if it needs all that the bug does, nothing decisive
+// besides, and more than a verb points to it.
 static bool is_another_way(const trigger *known, const trigger *found) {
     uint32_t extra = found->ingredients & ~known->ingredients;
     if ((known->ingredients & ~found->ingredients) != 0 || (extra & DECISIVE) != 0) {
         return false;
     }
     bool same_verbs = (known->verbs & found->verbs) != 0;
+    // A gift, or a move onto itself, that goes wrong breaks one rule or another.
     if (!same_signature(&known->how, &found->how)) {
         uint32_t signs = GIFTS | ((extra & CONTAINER) != 0 ? 0U : ONTO_ITSELF);
         return is_of_rules(&known->how) && is_of_rules(&found->how) && same_verbs &&
                (known->ingredients & signs) != 0;
+    }
+    // The way leads through a scene, as when a hand spills what a player would have dropped.
+    if ((extra & SCENES) == 0) {
+        return false;
     }
     return names_its_mechanism(&known->how) || (known->ingredients & (PICKUP_LIMIT | HUGE_WEIGHT)) != 0 ||
            ((known->ingredients & (SWAP | RESTRICTION)) != 0 && same_verbs &&
@@ -214,6 +219,11 @@ static bool is_another_way(const trigger *known, const trigger *found) {
 }
 
 bool is_same_bug(const trigger *known, const trigger *found) {
+    // A bug that needs its guess to be shown first isn't one that strikes before the client has the stack.
+    bool both_guess = known->how.oracle == ORACLE_PREDICTION && found->how.oracle == ORACLE_PREDICTION;
+    if (both_guess && found->outruns_its_stack && !known->outruns_its_stack) {
+        return false;
+    }
     if (is_another_way(known, found)) {
         return true;
     }
@@ -229,9 +239,7 @@ bool is_same_bug(const trigger *known, const trigger *found) {
     if (same_check && names_its_mechanism(&known->how)) {
         differing &= ~(found->ingredients & ACTING_HOOKS);
     }
-    // A bug that needs its guess to be shown first isn't one that strikes before the client has the stack.
-    bool both_guess = known->how.oracle == ORACLE_PREDICTION && found->how.oracle == ORACLE_PREDICTION;
-    if (differing != 0 || (both_guess && found->outruns_its_stack && !known->outruns_its_stack)) {
+    if (differing != 0) {
         return false;
     }
     // A viewer who isn't kept up to date misses whatever happens next.
