@@ -170,6 +170,8 @@ void adapter_stop(stash_endpoint *endpoint);
 // commands.c
 // The verb that one of the core's stands for; VERB_LIMIT if there is none.
 uint32_t adapter_verb_of(uint32_t core_verb);
+// The verb that an event should name: one of stash/operation.h, or 0.
+stash_verb adapter_verb_as_told(stash_verb verb);
 stashsim_outcome adapter_submit(void *target, const stashsim_command *command);
 void adapter_op_begins(void *user, const stash_op *op, op_origin origin, stash_player sender, uint32_t depth);
 void adapter_op_handled(void *user, const stash_outcome *outcome);

@@ -63,17 +63,6 @@ void audit_watchers(audit *self, uint16_t endpoint, stash_inventory handle, stas
     }
 }
 
-// An event names only the verbs of stash/operation.h, which sets the library's own numbers aside.
-static stash_verb verb_as_told(stash_verb verb) {
-    if (verb == (stash_verb)VERB_FINISH) {
-        return STASH_MAKE;
-    }
-    bool is_public =
-        verb <= STASH_RESPAWN || verb == STASH_TRIGGER_STACK || verb == STASH_CUSTOM ||
-        (verb > STASH_TRIGGER_STACK && verb < STASH_CUSTOM && adapter_verb_of(verb) != VERB_LIMIT);
-    return is_public ? verb : 0;
-}
-
 void audit_handled(audit *self, const open_command *closed, const stash_outcome *outcome) {
     const stash_world *world = adapter_server(self->adapter);
     const stash_op *op = closed->op;
@@ -89,7 +78,7 @@ void audit_handled(audit *self, const open_command *closed, const stash_outcome 
         *ARRAY_ADD(self->endpoints[closed->sender].outcomes) = told;
     }
     if (outcome->result != STASH_SUCCESS && !op->dry) {
-        told.verb = verb_as_told(op->verb);
+        told.verb = adapter_verb_as_told(op->verb);
         *ARRAY_ADD(self->refusals) = told;
     }
 }

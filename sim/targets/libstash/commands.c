@@ -11,49 +11,33 @@ enum {
     FIRST_BORROWED_VERB = 128
 };
 
-static const uint8_t core_verbs[VERB_LIMIT] = {[STASHSIM_MOVE] = STASH_MOVE,
-                                               [STASHSIM_TRANSFER] = STASH_TRANSFER,
-                                               [STASHSIM_REMOVE] = STASH_REMOVE,
-                                               [STASHSIM_USE] = STASH_USE,
-                                               [STASHSIM_DROP] = STASH_DROP,
-                                               [STASHSIM_PICKUP] = STASH_PICKUP,
-                                               [STASHSIM_OPEN] = STASH_OPEN,
-                                               [STASHSIM_CLOSE] = STASH_CLOSE,
-                                               [STASHSIM_WALK] = STASH_WALK,
-                                               [STASHSIM_CONNECT] = STASH_JOIN,
-                                               [STASHSIM_DISCONNECT] = STASH_LEAVE,
-                                               [STASHSIM_ADD] = STASH_ADD,
-                                               [STASHSIM_LAYOUT] = STASH_SET_LAYOUT,
-                                               [STASHSIM_OWNER] = STASH_SET_OWNER,
-                                               [STASHSIM_DROP_ALL] = STASH_DROP_ALL,
-                                               [STASHSIM_DESTROY] = STASH_DESTROY,
-                                               [STASHSIM_LOAD] = VERB_LOAD,
-                                               [STASHSIM_TAKE] = STASH_TAKE,
-                                               [STASHSIM_CHANGE] = STASH_CHANGE,
-                                               [STASHSIM_TRAIT] = STASH_SET_TRAITS,
-                                               [STASHSIM_UNTRAIT] = STASH_CLEAR_TRAIT,
-                                               [STASHSIM_FLAGS] = STASH_SET_FLAGS,
-                                               [STASHSIM_STATE] = STASH_TOUCH,
-                                               [STASHSIM_RATE] = STASH_SET_RATE,
-                                               [STASHSIM_DISABLE] = STASH_DISABLE,
-                                               [STASHSIM_ENABLE] = STASH_ENABLE,
-                                               [STASHSIM_TRIGGER] = STASH_TRIGGER,
-                                               [STASHSIM_KILL] = STASH_KILL,
-                                               [STASHSIM_RESPAWN] = STASH_RESPAWN,
-                                               [STASHSIM_FIRE] = VERB_FIRE,
-                                               [STASHSIM_EXPIRE] = VERB_EXPIRE,
-                                               [STASHSIM_ROLL] = VERB_ROLL,
-                                               [STASHSIM_TRADE] = STASH_TRADE,
-                                               [STASHSIM_MAKE] = STASH_MAKE,
-                                               [STASHSIM_CANCEL] = STASH_CANCEL,
-                                               [STASHSIM_TRANSFER_ALL] = STASH_TRANSFER_ALL,
-                                               [STASHSIM_SORT] = STASH_SORT,
-                                               [STASHSIM_OPEN_FOR] = STASH_OPEN_FOR,
-                                               [STASHSIM_FINISH] = VERB_FINISH,
-                                               [STASHSIM_EMPTY] = VERB_EMPTY};
+static const uint8_t public_verbs[VERB_LIMIT] = {
+    [STASHSIM_MOVE] = STASH_MOVE,         [STASHSIM_TRANSFER] = STASH_TRANSFER,
+    [STASHSIM_REMOVE] = STASH_REMOVE,     [STASHSIM_USE] = STASH_USE,
+    [STASHSIM_DROP] = STASH_DROP,         [STASHSIM_PICKUP] = STASH_PICKUP,
+    [STASHSIM_OPEN] = STASH_OPEN,         [STASHSIM_CLOSE] = STASH_CLOSE,
+    [STASHSIM_WALK] = STASH_WALK,         [STASHSIM_CONNECT] = STASH_JOIN,
+    [STASHSIM_DISCONNECT] = STASH_LEAVE,  [STASHSIM_ADD] = STASH_ADD,
+    [STASHSIM_LAYOUT] = STASH_SET_LAYOUT, [STASHSIM_OWNER] = STASH_SET_OWNER,
+    [STASHSIM_DROP_ALL] = STASH_DROP_ALL, [STASHSIM_DESTROY] = STASH_DESTROY,
+    [STASHSIM_TAKE] = STASH_TAKE,         [STASHSIM_CHANGE] = STASH_CHANGE,
+    [STASHSIM_TRAIT] = STASH_SET_TRAITS,  [STASHSIM_UNTRAIT] = STASH_CLEAR_TRAIT,
+    [STASHSIM_FLAGS] = STASH_SET_FLAGS,   [STASHSIM_STATE] = STASH_TOUCH,
+    [STASHSIM_RATE] = STASH_SET_RATE,     [STASHSIM_DISABLE] = STASH_DISABLE,
+    [STASHSIM_ENABLE] = STASH_ENABLE,     [STASHSIM_TRIGGER] = STASH_TRIGGER,
+    [STASHSIM_KILL] = STASH_KILL,         [STASHSIM_RESPAWN] = STASH_RESPAWN,
+    [STASHSIM_TRADE] = STASH_TRADE,       [STASHSIM_MAKE] = STASH_MAKE,
+    [STASHSIM_CANCEL] = STASH_CANCEL,     [STASHSIM_TRANSFER_ALL] = STASH_TRANSFER_ALL,
+    [STASHSIM_SORT] = STASH_SORT,         [STASHSIM_OPEN_FOR] = STASH_OPEN_FOR};
+
+// Those that only the core itself starts.
+static const uint8_t private_verbs[VERB_LIMIT] = {
+    [STASHSIM_LOAD] = VERB_LOAD, [STASHSIM_FIRE] = VERB_FIRE,     [STASHSIM_EXPIRE] = VERB_EXPIRE,
+    [STASHSIM_ROLL] = VERB_ROLL, [STASHSIM_FINISH] = VERB_FINISH, [STASHSIM_EMPTY] = VERB_EMPTY};
 
 static uint32_t core_verb_of(uint32_t verb) {
-    return core_verbs[verb] != 0 ? core_verbs[verb] : FIRST_BORROWED_VERB + verb;
+    uint32_t own = public_verbs[verb] | private_verbs[verb];
+    return own != 0 ? own : FIRST_BORROWED_VERB + verb;
 }
 
 // An operation, with what it points to.
@@ -157,6 +141,16 @@ uint32_t adapter_verb_of(uint32_t core_verb) {
         inverse[STASH_TRIGGER_STACK] = STASHSIM_TRIGGER;
     }
     return core_verb <= UINT8_MAX && inverse[core_verb] != 0 ? inverse[core_verb] : VERB_LIMIT;
+}
+
+stash_verb adapter_verb_as_told(stash_verb verb) {
+    if (verb == (stash_verb)VERB_FINISH) {
+        return STASH_MAKE;
+    }
+    uint32_t said = adapter_verb_of(verb);
+    bool is_public = verb == STASH_SET_STACK_TRAITS || verb == STASH_CLEAR_STACK_TRAIT ||
+                     verb == STASH_CUSTOM || (said != VERB_LIMIT && public_verbs[said] != 0);
+    return is_public ? verb : 0;
 }
 
 static uint16_t verb_of_op(const stash_op *op, bool requested) {
