@@ -95,22 +95,22 @@ need_colyseus() {
 # Without micromamba it says so and returns 1, and what needs the program is skipped.
 need_from_conda() {
     export PATH=$PATH:$root/build/$1/$3
-    if has_command "$1"; then
-        return 0
-    elif ! has_command micromamba; then
-        echo "dev: what needs $1 is skipped; install it, or micromamba" >&2
+    has_command "$1" || install_from_conda "$1" "$2"
+}
+
+# install_from_conda NAME PACKAGE: into build/NAME.
+install_from_conda() {
+    if ! has_command micromamba; then
+        echo "dev: what needs $1 is skipped; micromamba would install it" >&2
         return 1
     fi
     echo "dev: installing $2" >&2
     micromamba create -q -y -p "$root/build/$1" -c conda-forge "$2" >&2 </dev/null || die "could not install $2"
 }
 
-# The oldest that the JavaScript kit promises to run on. Without micromamba, its test is skipped.
+# The oldest that the JavaScript kit promises to run on.
 need_oldest_node() {
-    if [[ ! -x $root/build/node18/bin/node ]] && has_command micromamba; then
-        micromamba create -q -y -p "$root/build/node18" -c conda-forge nodejs=18 >&2 </dev/null ||
-            die "could not install Node 18"
-    fi
+    [[ -x $root/build/node18/bin/node ]] || install_from_conda node18 nodejs=18 || true
 }
 
 # The sanitizers' and libFuzzer's runtimes, and the C++ library that libFuzzer links with.

@@ -101,6 +101,10 @@ static void read_forgery(parser *in, step *out) {
 static void read_argument(parser *in, const argument *wanted, step *out) {
     stashsim_command *command = &out->command;
     command->flags |= wanted->flags;
+    if (wanted->may_be_too_high && accept_word(in, "too_high")) {
+        command->value = wanted->max + 1;
+        return;
+    }
     switch (wanted->kind) {
     case ARG_END:
     case ARG_FLAG:
@@ -144,10 +148,10 @@ static void read_argument(parser *in, const argument *wanted, step *out) {
         read_size(in, wanted->kind == ARG_SLOTS, INT32_MIN, INT32_MAX, &command->x, &command->y);
         break;
     case ARG_NUMBER:
+        command->value = read_integer(in, wanted->min, wanted->max);
+        break;
     case ARG_THOUSANDTHS:
-        command->value = wanted->may_be_too_high && accept_word(in, "too_high") ? wanted->max + 1
-                         : wanted->kind == ARG_NUMBER ? read_integer(in, wanted->min, wanted->max)
-                                                      : read_thousandths(in, wanted->max);
+        command->value = read_thousandths(in, wanted->max);
         break;
     case ARG_SAVE_SLOT:
         command->value = read_save_slot(in);
